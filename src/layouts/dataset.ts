@@ -1,0 +1,69 @@
+import type { Forecasts, Issued, Shape, Timing } from "../engine/chunk.ts";
+import type { FormatOptions, LeftOut, OutputColumn, TableDescription } from "../formats/table.ts";
+
+/** Names for columns that are not recognised. Each has the flag of the same name. */
+export interface LayoutOptions extends FormatOptions {
+  actual?: string;
+  time?: string;
+  /** Several columns may identify a series together. */
+  series?: readonly string[];
+  cutoff?: string;
+  experts?: readonly string[];
+  exclude?: readonly string[];
+  /** `log` and `brier` make the forecasts probabilities; `percentage` and the rest leave them points. */
+  loss?: string;
+  /** A daily job may bring outcomes without forecasts, or forecasts without a column of outcomes. */
+  partial?: boolean;
+}
+
+/** One kind of forecast in a dataset, combined under its own loss and promise. Most datasets have one. */
+export interface Part {
+  readonly name: string;
+  readonly shape: Shape;
+  /** The part whose combined point must lie inside these quantiles. It comes earlier in each run of rows. */
+  readonly anchor?: string;
+  /** Settings that suit this part, where the user gave none. */
+  readonly defaults?: { readonly baseline?: string; readonly loss?: string };
+}
+
+/** A run of rounds in input order: one forecast of one time of one series each. */
+export interface Rows extends Timing {
+  /** The key columns, named and spelled as in the input. Empty when the input has none. */
+  readonly keys: readonly OutputColumn[];
+  /** Indexed like the dataset's parts, with a gap for a part that has nothing in these rows. */
+  readonly parts: readonly (Forecasts | undefined)[];
+  place(row: number): string;
+}
+
+/** How the input was understood. Plain JSON, for the summary. */
+export interface Reading {
+  /** Such as `wide`, `long` or `Nixtla cross-validation`. */
+  readonly layout: string;
+  readonly files: readonly TableDescription[];
+  /** The input column in each role. */
+  readonly columns: {
+    readonly actual?: string;
+    readonly time?: string;
+    readonly series?: readonly string[];
+    readonly cutoff?: string;
+    readonly model?: string;
+    readonly value?: string;
+    readonly quantile?: string;
+  };
+  /** Every expert, in input order. */
+  readonly experts: readonly string[];
+  readonly leftOut: readonly LeftOut[];
+  readonly notes: readonly string[];
+}
+
+/** Forecasts and outcomes, whatever their layout. */
+export interface Dataset {
+  /** The first part is the headline. */
+  readonly parts: readonly Part[];
+  /** Reads from the top. It may be called again, and never reuses the arrays that it has yielded. */
+  rows(): AsyncIterable<Rows>;
+  /** The columns of `--out` for these rows, given what each part issued for them. */
+  output(rows: Rows, issued: readonly (Issued | undefined)[]): OutputColumn[];
+  /** Complete once the rows have ended. */
+  describe(): Reading;
+}
