@@ -1,5 +1,4 @@
-/** What a forecast is: one number, quantiles, the probability of an event, of each category, or weights on gains. */
-export type Shape = "point" | "quantile" | "event" | "category" | "gains";
+export type { Shape } from "../losses/shape.ts";
 
 /** When a run of rows was forecast, and for which series. Every array has one entry per row. */
 export interface Timing {

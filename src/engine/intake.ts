@@ -1,0 +1,161 @@
+import { quote, SafehedgeError } from "../base/errors.ts";
+import { sortStretch } from "../base/vectors.ts";
+import type { Loss } from "../losses/loss.ts";
+import type { Shape } from "../losses/shape.ts";
+import { type Chunk, widthOf } from "./chunk.ts";
+import { LARGEST_VALUE } from "./options.ts";
+import type { Round } from "./round.ts";
+import type { Plan } from "./settings.ts";
+
+/** Published probabilities are rounded, so their sum may miss 1 by this much. */
+const SUM_TOLERANCE = 0.05;
+
+export function placeOf(chunk: Chunk, row: number): string {
+  return chunk.place?.(row) ?? `Row ${row + 1}`;
+}
+
+/** Whether an expert is active in a row and gave a whole forecast. */
+export function speaks(chunk: Chunk, row: number, column: number): boolean {
+  const cell = row * chunk.experts.length + column;
+  const width = widthOf(chunk);
+  for (let k = 0; k < width; k++) if (Number.isNaN(chunk.forecasts[cell * width + k])) return false;
+  return chunk.activity === undefined || chunk.activity[cell] !== 0;
+}
+
+export function hasForecast(chunk: Chunk, row: number): boolean {
+  for (let column = 0; column < chunk.experts.length; column++) if (speaks(chunk, row, column)) return true;
+  return false;
+}
+
+/** The boundary where values are checked, and rows of input become rounds. */
+export class Intake {
+  private readonly shape: Shape;
+  private readonly loss: Loss;
+  private readonly low: number;
+  private readonly high: number;
+  private readonly remedy: string;
+
+  constructor({ context: { shape, loss, range } }: Plan) {
+    this.shape = shape;
+    this.loss = loss;
+    const probabilities = shape === "event" || shape === "category";
+    this.low = probabilities ? 0 : Math.max(range?.[0] ?? -Infinity, -LARGEST_VALUE);
+    this.high = probabilities ? 1 : Math.min(range?.[1] ?? Infinity, LARGEST_VALUE);
+    if (probabilities) this.remedy = "is not a probability. Give a number from 0 to 1";
+    else if (range) this.remedy = `is outside the range ${this.low} to ${this.high}. Widen --range, or correct it`;
+    else this.remedy = `is beyond the limit of ±${LARGEST_VALUE}. Correct it, or leave it empty`;
+  }
+
+  /** Why an outcome cannot be scored, if it cannot. */
+  objectionTo(outcome: number): string | undefined {
+    const inRange = this.shape === "category" || (outcome >= this.low && outcome <= this.high);
+    return this.loss.refuses?.(outcome) ?? (inRange ? undefined : `the outcome ${outcome} ${this.remedy}`);
+  }
+
+  /** The row's outcome, checked; NaN if it is not known. */
+  outcome(chunk: Chunk, row: number): number {
+    const outcome = chunk.actual[row];
+    const objection = Number.isNaN(outcome) ? undefined : this.objectionTo(outcome);
+    if (objection !== undefined) throw new SafehedgeError("input", `${placeOf(chunk, row)}: ${objection}.`);
+    return outcome;
+  }
+
+  /** Refuses exactly what `gather` would, before anything has changed. */
+  check(chunk: Chunk, row: number): void {
+    for (let column = 0; column < chunk.experts.length; column++) {
+      if (speaks(chunk, row, column)) this.checkExpert(chunk, row, column);
+    }
+  }
+
+  /** Copies a row into the round, each expert from its column, and takes the mean. */
+  gather(chunk: Chunk, row: number, columns: Int32Array, round: Round): void {
+    if (round.width > 1 || chunk.activity !== undefined || this.shape === "category") {
+      this.gatherVectors(chunk, row, columns, round);
+      return;
+    }
+    const { forecasts, awake } = round;
+    const { low, high } = this;
+    const source = chunk.forecasts;
+    const start = row * chunk.experts.length;
+    let total = 0;
+    let present = columns.length;
+    for (let i = 0; i < columns.length; i++) {
+      const column = columns[i];
+      const value = column < 0 ? Number.NaN : source[start + column];
+      if (value >= low && value <= high) {
+        forecasts[i] = value;
+        awake[i] = 1;
+        total += value;
+      } else {
+        if (!Number.isNaN(value)) this.checkExpert(chunk, row, column);
+        forecasts[i] = 0;
+        awake[i] = 0;
+        present--;
+      }
+    }
+    round.present = present;
+    round.mean[0] = total / present;
+  }
+
+  /** Makes a forecast valid for its shape: quantiles sorted and around their anchor, probabilities a distribution. */
+  tidy(forecast: Float64Array, { width, levels }: Round, anchor: number): void {
+    if (this.shape === "quantile") {
+      sortStretch(forecast, 0, width);
+      for (let k = 0; k < width; k++) {
+        if (levels[k] < 0.5 ? forecast[k] > anchor : levels[k] > 0.5 && forecast[k] < anchor) forecast[k] = anchor;
+      }
+    } else if (this.shape === "event" || this.shape === "category") {
+      for (let k = 0; k < width; k++) forecast[k] = Math.min(1, Math.max(0, forecast[k]));
+      if (this.shape === "category") normalise(forecast, 0, width);
+    }
+  }
+
+  private gatherVectors(chunk: Chunk, row: number, columns: Int32Array, round: Round): void {
+    const { forecasts, awake, mean, width } = round;
+    let present = 0;
+    mean.fill(0, 0, width);
+    for (let i = 0, at = 0; i < columns.length; i++, at += width) {
+      if (columns[i] < 0 || !speaks(chunk, row, columns[i])) {
+        awake[i] = 0;
+        forecasts.fill(0, at, at + width);
+        continue;
+      }
+      this.checkExpert(chunk, row, columns[i]);
+      const cell = row * chunk.experts.length + columns[i];
+      for (let k = 0; k < width; k++) forecasts[at + k] = chunk.forecasts[cell * width + k];
+      if (this.shape === "category") normalise(forecasts, at, width);
+      else sortStretch(forecasts, at, width);
+      for (let k = 0; k < width; k++) mean[k] += forecasts[at + k];
+      awake[i] = chunk.activity?.[cell] ?? 1;
+      present++;
+    }
+    for (let k = 0; k < width; k++) mean[k] /= present;
+    round.present = present;
+  }
+
+  private checkExpert(chunk: Chunk, row: number, column: number): void {
+    const cell = row * chunk.experts.length + column;
+    const width = widthOf(chunk);
+    let total = 0;
+    for (let k = 0; k < width; k++) {
+      const value = chunk.forecasts[cell * width + k];
+      if (!(value >= this.low && value <= this.high)) refuse(chunk, row, column, `${value} ${this.remedy}`);
+      total += value;
+    }
+    if (this.shape === "category" && Math.abs(total - 1) > SUM_TOLERANCE) {
+      refuse(chunk, row, column, `the probabilities sum to ${total}, not 1. Give one for every category`);
+    }
+    const activity = chunk.activity?.[cell] ?? 1;
+    if (!(activity >= 0 && activity <= 1)) refuse(chunk, row, column, `the activity ${activity} must be from 0 to 1`);
+  }
+}
+
+function refuse(chunk: Chunk, row: number, column: number, cause: string): never {
+  throw new SafehedgeError("input", `${placeOf(chunk, row)}, expert ${quote(chunk.experts[column])}: ${cause}.`);
+}
+
+function normalise(values: Float64Array, start: number, count: number): void {
+  let total = 0;
+  for (let k = start; k < start + count; k++) total += values[k];
+  for (let k = start; k < start + count; k++) values[k] = total > 0 ? values[k] / total : 1 / count;
+}

@@ -1,0 +1,171 @@
+import { SafehedgeError } from "../base/errors.ts";
+import { copy } from "../base/vectors.ts";
+import { type Chunk, type Issued, widthOf } from "./chunk.ts";
+import type { Engine } from "./engine.ts";
+import { hasForecast } from "./intake.ts";
+import type { Ticket } from "./round.ts";
+import type { Track } from "./track.ts";
+
+/** Rows came out of time order. The caller starts again with `inTimeOrder`. */
+export class OutOfOrder extends Error {}
+
+export function createIssued(chunk: Chunk): Issued {
+  const size = chunk.length * widthOf(chunk);
+  return { combined: new Float64Array(size).fill(Number.NaN), baseline: new Float64Array(size).fill(Number.NaN) };
+}
+
+/** The time loop: it forecasts rows in time order, and shows each outcome to the engine only once it would be known. */
+export class Replay {
+  /** When pooling: when the current forecasts were made, and how many such moments there have been. */
+  readonly state = { origin: -Infinity, origins: 0 };
+  /** When pooling: the series that may have outcomes to release at the next origin. */
+  readonly active = new Set<Track>();
+
+  private readonly block: number;
+  private readonly delay: number;
+  private readonly patience: number;
+  private readonly pooled: boolean;
+  private latest: Track | undefined = undefined;
+
+  constructor(readonly engine: Engine) {
+    ({ block: this.block, delay: this.delay, patience: this.patience, pool: this.pooled } = engine.plan.settings);
+  }
+
+  /** Forecasts the rows `from` up to `to`, into the same rows of `issued`. */
+  run(chunk: Chunk, issued: Issued, from = 0, to = chunk.length): void {
+    const { engine } = this;
+    const { round } = engine;
+    const { series, time: times, cutoff: cutoffs, known, horizon } = chunk;
+    const width = widthOf(chunk);
+    for (let row = from; row < to; row++) {
+      const name = series === undefined ? "" : series[row];
+      const track = this.latest?.name === name ? this.latest : engine.track(name);
+      const { timeline } = track;
+      const { state } = timeline;
+      const time = times === undefined ? Number.NaN : times[row];
+      const cutoff = cutoffs === undefined ? Number.NaN : cutoffs[row];
+      if (timeline.isPast(time, cutoff)) throw new OutOfOrder();
+      const actual = engine.intake.outcome(chunk, row);
+      if (this.pooled) this.advancePool(track, time, cutoff);
+      else timeline.advance(time, cutoff, this.block);
+      this.latest = track;
+      if (!hasForecast(chunk, row)) {
+        track.counts.empty++;
+        continue;
+      }
+      if (!this.pooled) {
+        engine.clock = state.blocks;
+        if (state.released < state.blocks) this.release(track, state.blocks - 1, state.start, cutoff);
+        state.released = state.blocks;
+      }
+
+      const ticket = engine.issue(track, chunk, row, horizon === undefined ? state.rows - 1 : horizon[row]);
+      ticket.block = state.blocks - 1;
+      ticket.time = time;
+      ticket.cutoff = cutoff;
+      ticket.known = known === undefined ? time : known[row];
+      ticket.actual = actual;
+      timeline.waiting.push(ticket);
+      copy(round.issued, 0, issued.combined, row * width, width);
+      copy(round.baseline, 0, issued.baseline, row * width, width);
+    }
+  }
+
+  /** Attaches an outcome that came after its row. It is scored when it is due, or at the next block if it is late. */
+  supply(track: Track, ticket: Ticket, actual: number, known: number): void {
+    ticket.actual = actual;
+    ticket.known = known;
+    if (ticket.due < 0) return;
+    track.timeline.state.late = 1;
+    if (this.pooled) this.active.add(track);
+  }
+
+  /** Scores every outcome that is known but not yet due, for a final account. No row may follow. */
+  finish(): void {
+    for (const track of this.engine.tracks.values()) {
+      const { waiting, overdue, state } = track.timeline;
+      const pending = track.timeline.pending();
+      for (const queue of [waiting, overdue]) queue.first = queue.last = undefined;
+      this.engine.clock = (this.pooled ? this.state.origins : state.blocks) + 1;
+      for (const ticket of pending) {
+        if (Number.isNaN(ticket.actual)) (ticket.due < 0 ? waiting : overdue).push(ticket);
+        else this.engine.score(track, ticket);
+      }
+    }
+  }
+
+  /** All series share one clock: outcomes are released when it moves, before anything is forecast. */
+  private advancePool(track: Track, time: number, cutoff: number): void {
+    const { state, latest, active } = this;
+    const untimed = Number.isNaN(time) && Number.isNaN(cutoff);
+    if (untimed && this.engine.tracks.size > 1) {
+      throw new SafehedgeError(
+        "option",
+        "Pooling needs to know when each row was forecast. Name a --time column, or use --no-pool.",
+      );
+    }
+    const before = latest?.timeline.state.time ?? -Infinity;
+    const begins = track.timeline.advance(time, cutoff, this.block);
+    const origin = untimed ? track.timeline.state.blocks : track.timeline.origin;
+    const behind = time < before || (time === before && latest !== undefined && track.name < latest.name);
+    if (origin < state.origin || (origin === state.origin && behind)) throw new OutOfOrder();
+    if (origin > state.origin) {
+      state.origin = origin;
+      this.engine.clock = ++state.origins;
+      for (const other of active) {
+        const blocks = other.timeline.state.blocks - (other === track && begins ? 1 : 0);
+        if (!this.release(other, blocks, time, cutoff)) active.delete(other);
+      }
+    }
+    active.add(track);
+  }
+
+  /**
+   * Scores what is known before block `next` of a series, whose first row has this time and cutoff.
+   * Returns whether some outcome waits only for time to pass.
+   */
+  private release(track: Track, next: number, time: number, cutoff: number): boolean {
+    const { waiting, overdue } = track.timeline;
+    let held: Ticket | undefined;
+    for (let ticket = waiting.first; ticket && ticket.block + this.delay < next; ) {
+      const following: Ticket | undefined = ticket.next;
+      if (isTooEarly(ticket, time, cutoff)) held = ticket;
+      else {
+        waiting.remove(ticket, held);
+        if (Number.isNaN(ticket.actual)) {
+          ticket.due = next;
+          overdue.push(ticket);
+        } else this.engine.score(track, ticket);
+      }
+      ticket = following;
+    }
+    if (overdue.first) this.releaseOverdue(track, next, time, cutoff);
+    return held !== undefined || track.timeline.state.late === 1;
+  }
+
+  private releaseOverdue(track: Track, next: number, time: number, cutoff: number): void {
+    const { overdue, state } = track.timeline;
+    const searching = state.late === 1;
+    state.late = 0;
+    let kept: Ticket | undefined;
+    for (let ticket = overdue.first; ticket; ) {
+      const following: Ticket | undefined = ticket.next;
+      const arrived = !Number.isNaN(ticket.actual);
+      if (arrived ? isTooEarly(ticket, time, cutoff) : next - ticket.due < this.patience) {
+        if (!searching) return;
+        if (arrived) state.late = 1;
+        kept = ticket;
+      } else {
+        overdue.remove(ticket, kept);
+        if (arrived) this.engine.score(track, ticket);
+        else this.engine.abandon(track, ticket);
+      }
+      ticket = following;
+    }
+  }
+}
+
+/** An outcome is hidden from cutoffs before it, and from any block that still forecasts its time. */
+function isTooEarly(ticket: Ticket, time: number, cutoff: number): boolean {
+  return ticket.time >= time || ticket.known > cutoff;
+}

@@ -1,0 +1,79 @@
+import type { Ticket } from "./round.ts";
+
+/** Tickets in order of arrival. They are linked, so that adding and removing allocate nothing. */
+export class TicketQueue {
+  first: Ticket | undefined = undefined;
+  last: Ticket | undefined = undefined;
+
+  push(ticket: Ticket): void {
+    ticket.next = undefined;
+    if (this.last) this.last.next = ticket;
+    else this.first = ticket;
+    this.last = ticket;
+  }
+
+  /** Unlinks a ticket, given the one before it. */
+  remove(ticket: Ticket, before: Ticket | undefined): void {
+    if (before) before.next = ticket.next;
+    else this.first = ticket.next;
+    if (this.last === ticket) this.last = before;
+  }
+
+  *[Symbol.iterator](): Generator<Ticket> {
+    for (let ticket = this.first; ticket; ticket = ticket.next) yield ticket;
+  }
+}
+
+/** Where a series stands in time, and which of its forecasts are pending. */
+export class Timeline {
+  readonly state = {
+    /** Blocks begun, and rows in the latest. */
+    blocks: 0,
+    rows: 0,
+    /** Of the latest row. */
+    time: Number.NaN,
+    cutoff: Number.NaN,
+    /** The time of the latest block's first row. */
+    start: Number.NaN,
+    /** The number of blocks at the latest release of outcomes. */
+    released: 0,
+    /** 1 while an overdue forecast holds an outcome that came late. */
+    late: 0,
+  };
+  /** Forecasts whose outcomes are not due yet. */
+  readonly waiting = new TicketQueue();
+  /** Forecasts whose outcomes were due and did not come. */
+  readonly overdue = new TicketQueue();
+
+  /** Moves to the next row, and says whether it begins a block. Rows that share a cutoff, or else a time, never do. */
+  advance(time: number, cutoff: number, blockRows: number): boolean {
+    const { state } = this;
+    const full = Number.isNaN(cutoff) ? state.rows >= blockRows && time !== state.time : cutoff !== state.cutoff;
+    const begins = full || state.blocks === 0;
+    if (begins) {
+      state.blocks++;
+      state.rows = 0;
+      state.start = time;
+    }
+    state.rows++;
+    state.time = time;
+    state.cutoff = cutoff;
+    return begins;
+  }
+
+  /** When the latest block was forecast. */
+  get origin(): number {
+    return Number.isNaN(this.state.cutoff) ? this.state.start : this.state.cutoff;
+  }
+
+  /** Whether a row at this time would come before the latest one. */
+  isPast(time: number, cutoff: number): boolean {
+    const { state } = this;
+    return cutoff < state.cutoff || (time < state.time && !(cutoff > state.cutoff));
+  }
+
+  /** In order of issue. */
+  pending(): Ticket[] {
+    return [...this.overdue, ...this.waiting].sort((a, b) => a.id - b.id);
+  }
+}

@@ -1,0 +1,15 @@
+import { copy } from "../base/vectors.ts";
+import type { Row } from "./forecaster.ts";
+import { Memoryless } from "./memoryless.ts";
+
+/** The plain mean of the experts who are awake. */
+export class Average extends Memoryless {
+  propose({ mean, width }: Row, into: Float64Array): void {
+    copy(mean, 0, into, 0, width);
+  }
+
+  explain({ experts, awake, present }: Row, weights: Float64Array): number {
+    for (let i = 0; i < experts; i++) weights[i] = awake[i] > 0 ? 1 / present : 0;
+    return 0;
+  }
+}

@@ -1,0 +1,46 @@
+import type { StateTree } from "../base/state.ts";
+import { EMPTY, Scratch } from "../base/vectors.ts";
+import { distribute, type Feedback, type Rule, weighOrShare } from "../rules/rule.ts";
+import type { Forecaster, Row } from "./forecaster.ts";
+import type { Grader } from "./graders.ts";
+
+const scratch = new Scratch();
+const feedback: Feedback = { gains: EMPTY, awake: EMPTY, own: 0.5, scale: 0.5 };
+
+/** The mean of the experts under a rule's weights. The grader turns each outcome into the rule's feedback. */
+export class Weighted implements Forecaster {
+  readonly state: StateTree;
+  readonly memoWidth = 0;
+
+  constructor(
+    private readonly rule: Rule,
+    private readonly grader: Grader,
+  ) {
+    this.state = { rule: rule.state, grader: grader.state };
+  }
+
+  resize(prior: Float64Array): void {
+    this.rule.resize(prior);
+  }
+
+  propose({ experts, width, forecasts, awake }: Row, into: Float64Array): void {
+    const weights = scratch.take(experts);
+    const mass = weighOrShare(this.rule, experts, awake, weights);
+    for (let k = 0; k < width; k++) {
+      let total = 0;
+      for (let i = 0, at = k; i < experts; i++, at += width) total += weights[i] * forecasts[at];
+      into[k] = total / mass;
+    }
+  }
+
+  explain({ experts, awake }: Row, weights: Float64Array): number {
+    distribute(this.rule, experts, awake, weights);
+    return 0;
+  }
+
+  learn(row: Row): void {
+    feedback.awake = row.awake;
+    this.grader.grade(row, feedback);
+    this.rule.update(feedback);
+  }
+}

@@ -1,0 +1,54 @@
+import type { Forecaster } from "../forecasters/forecaster.ts";
+import type { Loss } from "../losses/loss.ts";
+import type { Shape } from "../losses/shape.ts";
+import type { Rule } from "../rules/rule.ts";
+import type { MethodOptions } from "./options.ts";
+import type { Parameter } from "./parameter.ts";
+
+/** What a method is built from, for one series or one pool. */
+export interface Context {
+  readonly shape: Shape;
+  readonly loss: Loss;
+  /** The loss's name, such as `square`. */
+  readonly lossName: string;
+  /** The method's parameters, already checked. */
+  readonly options: Readonly<MethodOptions>;
+  readonly range: readonly [number, number] | undefined;
+  /** The horizon T; NaN unless it was given or the method asks for it. */
+  readonly rounds: number;
+  readonly pool: boolean;
+  /** The method that a wrapper's `inner` parameter names, if any. */
+  readonly inner: Method | undefined;
+}
+
+/** Proven limits on the bare rule's regret after every round up to the horizon, for gains in [0, 1]. */
+export interface Bounds {
+  readonly best?: number;
+  /** To the mixture given by the prior: the average, unless a prior was given. */
+  readonly mixture?: number;
+  readonly worst?: number;
+}
+
+/** One entry of the table of methods. It needs a rule, a forecaster, or both. */
+export interface Method {
+  readonly name: string;
+  /** One line for the help. */
+  readonly summary: string;
+  /** By the name of the option; its flag is the same in kebab case. */
+  readonly parameters?: Readonly<Record<string, Parameter>>;
+  /** Left out, it takes every shape. */
+  readonly shapes?: readonly Shape[];
+  /** Its rule needs gains in [0, 1]. */
+  readonly bounded?: boolean;
+  /** Its prior is the mixture that it protects, so that it defaults to the baseline's weights. */
+  readonly followsBaseline?: boolean;
+  /** Whether it must know the horizon. The context's `rounds` is not yet set. */
+  needsRounds?(context: Context): boolean;
+  /** Why it cannot work with these settings, with the remedy, if it cannot. */
+  refuses?(context: Context): string | undefined;
+  /** Allocates by itself, and forecasts as a weighted mean. */
+  rule?(context: Context): Rule;
+  /** Forecasts in its own way. */
+  forecaster?(context: Context): Forecaster;
+  bounds?(context: Context, prior: Float64Array): Bounds;
+}

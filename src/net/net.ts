@@ -1,0 +1,73 @@
+import type { StateTree } from "../base/state.ts";
+import type { Loss } from "../losses/loss.ts";
+import { CatchUp, STAKES_WIDTH } from "./catch-up.ts";
+import { Ledger } from "./ledger.ts";
+import type { Score } from "./score.ts";
+import type { Step } from "./step.ts";
+
+/** The share of the free cushion that one forecast may put at risk. */
+const SPEND = 0.7;
+/** The share of the budget that funds the second stage. */
+const RESERVED = 0.25;
+
+const FIRST_TRUST = STAKES_WIDTH;
+const WANTED = STAKES_WIDTH + 1;
+/** Numbers that the net keeps with each pending forecast. */
+export const BET_WIDTH = STAKES_WIDTH + 2;
+
+/** Chooses how far to follow the learner: first by spending a share of the cushion, then by the catch-up bets. */
+export class Net {
+  readonly state: StateTree;
+  readonly ledger: Ledger;
+  private readonly catchUp = new CatchUp();
+
+  constructor(
+    private readonly loss: Loss,
+    score: Score,
+    budget: number,
+  ) {
+    this.ledger = new Ledger(score, loss.createExposure(), budget);
+    this.state = { exposure: this.ledger.exposure.state, catchUp: this.catchUp.state };
+  }
+
+  /** Writes the step's trust and the forecast to issue. The proposal must be finite. */
+  issue(step: Step): void {
+    const { ledger, catchUp } = this;
+    const { exposure, budget, score } = ledger;
+    if (budget === 0) {
+      step.bet[FIRST_TRUST] = 1;
+      ledger.grant(step, 0);
+      return;
+    }
+    catchUp.fund(score.badRound, RESERVED * budget);
+    const spendable = (1 - RESERVED) * budget;
+    const pending = exposure.total(score.badRound, spendable);
+    ledger.reach(step, 1, pending + SPEND * (ledger.cushion() - catchUp.state.reserve - pending), spendable);
+
+    const first = step.trust;
+    let wanted = first;
+    if (first < 1) {
+      const risk = (1 - first) * exposure.alone(step, step.proposal, score.badRound);
+      wanted = Math.min(1, first + (1 - first) * catchUp.stake(risk, step.bet));
+    }
+    step.bet[FIRST_TRUST] = first;
+    step.bet[WANTED] = wanted;
+    ledger.grant(step, wanted);
+  }
+
+  /** The step's outcome is known, and the baseline lost this much on it. */
+  settle(step: Step, baselineLoss: number): void {
+    this.ledger.release(step);
+    const first = step.bet[FIRST_TRUST];
+    if (first === 1) return;
+    const asked = step.bet[WANTED] - first;
+    const granted = asked > 0 ? Math.max(0, step.trust - first) / asked : 1;
+    this.catchUp.settle(step.bet, (1 - first) * (baselineLoss - this.loss.value(step.proposal, 0, step)), granted);
+  }
+
+  /** The step will never be scored, so what it tied up is free again. */
+  abandon(step: Step): void {
+    this.ledger.release(step);
+    if (step.bet[FIRST_TRUST] < 1) this.catchUp.settle(step.bet, 0, 0);
+  }
+}
