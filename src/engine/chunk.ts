@@ -37,6 +37,8 @@ export interface Forecasts {
 export interface Chunk extends Timing, Forecasts {
   /** Where a row came from, for messages, such as `sales.csv, row 12`. */
   place?(row: number): string;
+  /** A row's time as the input spelled it. */
+  label?(row: number): string | undefined;
 }
 
 /** What was issued for the rows of a chunk, `width` numbers per row. A row without any forecast holds NaN. */

@@ -1,4 +1,5 @@
 import { SafehedgeError } from "../base/errors.ts";
+import { detached } from "../base/text.ts";
 import { copy, EMPTY, Scratch } from "../base/vectors.ts";
 import type { Forecaster } from "../forecasters/forecaster.ts";
 import type { Loss } from "../losses/loss.ts";
@@ -80,8 +81,7 @@ export class Engine {
   }
 
   open(name: string, rounds = this.plan.needsRounds ? this.options.roundsOf?.(name) : this.plan.context.rounds): Track {
-    // A name cut from a file's text would keep all of that text alive.
-    const own: string = JSON.parse(JSON.stringify(name));
+    const own = detached(name);
     const { plan, nobody, pool, options } = this;
     const track = new Track(own, rounds ?? Number.NaN, plan, nobody, pool, options.scoreExperts ?? false);
     this.tracks.set(own, track);
@@ -141,6 +141,7 @@ export class Engine {
     const { score } = track;
     const baselineLoss = loss.value(round.baseline, 0, round);
     score.add(loss.value(round.issued, 0, round), baselineLoss);
+    if (ticket.id > track.counts.latestScored) track.counts.latestScored = ticket.id;
     track.net?.settle(round, baselineLoss);
     track.scorecard?.add(round, loss, baselineLoss);
     if (this.pool) round.unit = score.baselineLoss / score.rounds;

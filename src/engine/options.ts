@@ -63,7 +63,7 @@ export const COMMON_PARAMETERS = {
     accepts: (value) => typeof value === "string" || weights.accepts(value),
   },
   budget: between("the promise, in bad rounds (default: 1)", 0, 1e9),
-  net: toggle("the safety net; without it there is no promise (default: on)"),
+  net: toggle("the safety net and its promise (default: on)"),
   range: {
     help: "bounds LO,HI on every value, for methods that need bounded gains",
     kind: "word",

@@ -26,6 +26,7 @@ export class Replay {
   private readonly patience: number;
   private readonly pooled: boolean;
   private latest: Track | undefined = undefined;
+  private latestTime = -Infinity;
 
   constructor(readonly engine: Engine) {
     ({ block: this.block, delay: this.delay, patience: this.patience, pool: this.pooled } = engine.plan.settings);
@@ -46,18 +47,19 @@ export class Replay {
       const cutoff = cutoffs === undefined ? Number.NaN : cutoffs[row];
       if (timeline.isPast(time, cutoff)) throw new OutOfOrder();
       const actual = engine.intake.outcome(chunk, row);
-      if (this.pooled) this.advancePool(track, time, cutoff);
-      else timeline.advance(time, cutoff, this.block);
-      this.latest = track;
+      timeline.advance(time, cutoff, this.block);
       if (!hasForecast(chunk, row)) {
         track.counts.empty++;
         continue;
       }
-      if (!this.pooled) {
+      if (this.pooled) this.advancePool(track, time, cutoff);
+      else {
         engine.clock = state.blocks;
         if (state.released < state.blocks) this.release(track, state.blocks - 1, state.start, cutoff);
-        state.released = state.blocks;
       }
+      state.released = state.blocks;
+      this.latest = track;
+      this.latestTime = time;
 
       const ticket = engine.issue(track, chunk, row, horizon === undefined ? state.rows - 1 : horizon[row]);
       ticket.block = state.blocks - 1;
@@ -65,6 +67,7 @@ export class Replay {
       ticket.cutoff = cutoff;
       ticket.known = known === undefined ? time : known[row];
       ticket.actual = actual;
+      ticket.label = Number.isNaN(actual) ? chunk.label?.(row) : undefined;
       timeline.waiting.push(ticket);
       copy(round.issued, 0, issued.combined, row * width, width);
       copy(round.baseline, 0, issued.baseline, row * width, width);
@@ -104,17 +107,16 @@ export class Replay {
         "Pooling needs to know when each row was forecast. Name a --time column, or use --no-pool.",
       );
     }
-    const before = latest?.timeline.state.time ?? -Infinity;
-    const begins = track.timeline.advance(time, cutoff, this.block);
     const origin = untimed ? track.timeline.state.blocks : track.timeline.origin;
-    const behind = time < before || (time === before && latest !== undefined && track.name < latest.name);
+    const behind = time < this.latestTime || (time === this.latestTime && track.name < (latest?.name ?? ""));
     if (origin < state.origin || (origin === state.origin && behind)) throw new OutOfOrder();
     if (origin > state.origin) {
       state.origin = origin;
-      this.engine.clock = ++state.origins;
+      state.origins++;
+      this.engine.clock = state.origins;
+      const first = Number.isNaN(cutoff) ? track.timeline.state.start : time;
       for (const other of active) {
-        const blocks = other.timeline.state.blocks - (other === track && begins ? 1 : 0);
-        if (!this.release(other, blocks, time, cutoff)) active.delete(other);
+        if (!this.release(other, other.timeline.state.released, first, cutoff)) active.delete(other);
       }
     }
     active.add(track);

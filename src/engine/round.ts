@@ -20,6 +20,8 @@ export class Ticket {
   experts = 0;
   width = 0;
   levels = EMPTY;
+  /** Its time as the input spelled it, kept only while its outcome is unknown. */
+  label: string | undefined = undefined;
   /** Its round, packed. The latest round is packed only if another is issued before it is scored. */
   packed = EMPTY;
   next: Ticket | undefined = undefined;

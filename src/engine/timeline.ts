@@ -35,8 +35,10 @@ export class Timeline {
     cutoff: Number.NaN,
     /** The time of the latest block's first row. */
     start: Number.NaN,
-    /** The number of blocks at the latest release of outcomes. */
+    /** The number of blocks at the latest forecast, before which outcomes were released. */
     released: 0,
+    /** Rows that shared their time with the row before. */
+    repeats: 0,
     /** 1 while an overdue forecast holds an outcome that came late. */
     late: 0,
   };
@@ -45,20 +47,19 @@ export class Timeline {
   /** Forecasts whose outcomes were due and did not come. */
   readonly overdue = new TicketQueue();
 
-  /** Moves to the next row, and says whether it begins a block. Rows that share a cutoff, or else a time, never do. */
-  advance(time: number, cutoff: number, blockRows: number): boolean {
+  /** Moves to the next row. Rows that share a cutoff, or else a time, stay in one block. */
+  advance(time: number, cutoff: number, blockRows: number): void {
     const { state } = this;
     const full = Number.isNaN(cutoff) ? state.rows >= blockRows && time !== state.time : cutoff !== state.cutoff;
-    const begins = full || state.blocks === 0;
-    if (begins) {
+    if (full || state.blocks === 0) {
       state.blocks++;
       state.rows = 0;
       state.start = time;
     }
+    if (time === state.time && Number.isNaN(cutoff)) state.repeats++;
     state.rows++;
     state.time = time;
     state.cutoff = cutoff;
-    return begins;
   }
 
   /** When the latest block was forecast. */

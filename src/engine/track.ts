@@ -17,7 +17,7 @@ export class Track {
   readonly net: Net | undefined;
   readonly scorecard: Scorecard | undefined;
   readonly timeline = new Timeline();
-  readonly counts = { issued: 0, givenUp: 0, empty: 0 };
+  readonly counts = { issued: 0, givenUp: 0, empty: 0, latestScored: -1 };
 
   constructor(
     readonly name: string,

@@ -42,6 +42,8 @@ export interface Method {
   readonly bounded?: boolean;
   /** Its prior is the mixture that it protects, so that it defaults to the baseline's weights. */
   readonly followsBaseline?: boolean;
+  /** Whether its forecasts may hold an offset beside the weighted experts. */
+  hasOffset?(context: Context): boolean;
   /** Whether it must know the horizon. The context's `rounds` is not yet set. */
   needsRounds?(context: Context): boolean;
   /** Why it cannot work with these settings, with the remedy, if it cannot. */

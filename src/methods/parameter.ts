@@ -52,7 +52,7 @@ function isMixture(value: unknown): boolean {
 }
 
 export const prior = mixture("starting weights, such as a=0.7,b=0.3");
-export const gradient = toggle("learn from the loss's tangent, to compete with every mixture (default: on)");
+export const gradient = toggle("the gradient trick, which competes with every mixture of experts (default: on)");
 /** The engine looks the name up, passes it as `context.inner`, and also accepts that method's parameters. */
 export const inner: Parameter = {
   help: "the rule inside a wrapper (default: tuned ew)",

@@ -1,0 +1,163 @@
+import { counted, figure, percent } from "../base/text.ts";
+import type { PartSummary, PendingForecast, Summary } from "../jobs/summary.ts";
+import { baselineName, dailyNotes, promiseLines, readingLines, roundNotes, verdict } from "../jobs/words.ts";
+import type { Reading } from "../layouts/dataset.ts";
+import { table } from "./table.ts";
+import { plain } from "./terminal.ts";
+
+/** Longer lists are cut here; `--json` has them whole. */
+const MOST_LINES = 15;
+
+export function paragraph(lines: readonly string[]): string {
+  return lines.map(plain).join("\n");
+}
+
+export function readingText(reading: Reading): string {
+  return readingLines(reading)
+    .map(([heading, text]) => `${heading.padEnd(10)}${plain(text)}`)
+    .join("\n");
+}
+
+/** A table of the first rows, and a line for the rest. */
+function shortTable(head: readonly string[], rows: readonly string[][], textColumns: number, rest: string): string {
+  if (rows.length <= MOST_LINES + 1) return table([head, ...rows], textColumns);
+  return `${table([head, ...rows.slice(0, MOST_LINES)], textColumns)}\n  and ${figure(rows.length - MOST_LINES)} more ${rest}`;
+}
+
+function relative(ratio: number | null): string {
+  return ratio === null ? "-" : ratio < 1000 ? ratio.toFixed(3) : figure(ratio);
+}
+
+function lossTable({ settings, loss, baselineLoss, relativeLoss, rounds, experts, series }: PartSummary): string {
+  const latest = series.length === 1 && series[0].trust !== null ? series[0] : undefined;
+  const weightOf = (name: string): string[] => {
+    if (!latest) return [];
+    return [Object.hasOwn(latest.weights, name) ? latest.weights[name].toFixed(3) : "absent"];
+  };
+  const blank = latest ? [""] : [];
+  const baseline = baselineName(settings);
+  const head = ["", `mean ${settings.loss} loss`, `vs ${baseline}`, "rounds", ...(latest ? ["latest weight"] : [])];
+  const rows = [
+    ["combined", figure(loss), relative(relativeLoss), figure(rounds.scored), ...blank],
+    [
+      `${baseline} (baseline)`,
+      figure(baselineLoss),
+      relative(baselineLoss ? 1 : null),
+      figure(rounds.scored),
+      ...blank,
+    ],
+    ...experts
+      .toSorted((a, b) => (a.relativeLoss ?? Infinity) - (b.relativeLoss ?? Infinity) || 0)
+      .map((one) => [
+        one.name,
+        figure(one.loss),
+        relative(one.relativeLoss),
+        figure(one.rounds),
+        ...weightOf(one.name),
+      ]),
+  ];
+  const lines = [shortTable(head, rows, 1, "experts (see --json)")];
+  if (latest && rows.length > MOST_LINES + 1)
+    lines.push(plain(`Largest latest weights: ${largestWeights(latest.weights, 5)}.`));
+  if (latest && latest.offset !== 0)
+    lines.push(`The latest forecast adds an offset of ${figure(latest.offset)} to the weighted experts.`);
+  return lines.join("\n");
+}
+
+export function largestWeights(weights: Readonly<Record<string, number>>, most: number): string {
+  const ranked = Object.entries(weights).sort((a, b) => b[1] - a[1]);
+  return ranked
+    .slice(0, most)
+    .map(([name, weight]) => `${name} ${weight.toFixed(2)}`)
+    .join(", ");
+}
+
+function seriesTable({ series, settings, typicalRelativeLoss }: PartSummary): string {
+  const ratio = ({ loss, baselineLoss }: PartSummary["series"][number]): number | null =>
+    baselineLoss > 0 ? loss / baselineLoss : null;
+  const worstFirst = series.toSorted((a, b) => (ratio(b) ?? 0) - (ratio(a) ?? 0));
+  const rows = worstFirst.map((one, rank) =>
+    rank > MOST_LINES
+      ? []
+      : [one.name, largestWeights(one.weights, 2), relative(ratio(one)), figure(one.lead), one.worstTrail.toFixed(2)],
+  );
+  const head = ["series", "largest latest weights", `vs ${baselineName(settings)}`, "lead", "worst trail"];
+  const title = `Series, worst first (geometric mean ${relative(typicalRelativeLoss)}):`;
+  return `${title}\n${shortTable(head, rows, 2, "series (see --json)")}`;
+}
+
+function quantileText({ quantiles, settings }: PartSummary): string {
+  if (!quantiles) return "";
+  const usual = quantiles.coverage.filter(({ nominal }) => [0.5, 0.8, 0.9, 0.95].includes(nominal));
+  const shown = quantiles.coverage.length > 5 && usual.length > 0 ? usual : quantiles.coverage;
+  return table([
+    ["", "weighted interval score", ...shown.map(({ nominal }) => `${figure(100 * nominal)}% coverage`)],
+    ["combined", figure(quantiles.wis), ...shown.map(({ combined }) => percent(combined))],
+    [baselineName(settings), figure(quantiles.baselineWis), ...shown.map(({ baseline }) => percent(baseline))],
+  ]);
+}
+
+/** A point as it is; of quantiles, the outer and middle ones; of categories, all. */
+export function forecastText(value: PendingForecast["combined"], levels: PendingForecast["levels"]): string {
+  if (typeof value === "number") return figure(value, 5);
+  if (!levels) return value.map((share) => share.toFixed(3)).join(" / ");
+  const shown = new Set([0, value.length >> 1, value.length - 1]);
+  return [...shown].map((k) => `${figure(value[k])} (${figure(100 * levels[k])}%)`).join(", ");
+}
+
+function nextText({ series, settings }: PartSummary): string {
+  const next = series.flatMap(({ name, next }) => next.map((forecast) => ({ name, ...forecast })));
+  if (next.length === 0) return "";
+  const baseline = baselineName(settings);
+  if (next.length === 1) {
+    const [{ name, time, combined, baseline: value, levels }] = next;
+    const when = [series.length > 1 ? ` of ${name}` : "", time === null ? "" : ` for ${time}`].join("");
+    return plain(
+      `Next forecast${when}: ${forecastText(combined, levels)} (${baseline} says ${forecastText(value, levels)}).`,
+    );
+  }
+  const keys = (name: string, time: string): string[] => (series.length > 1 ? [name, time] : [time]);
+  const rows = next.map(({ name, time, combined, baseline: value, levels }, rank) =>
+    rank > MOST_LINES ? [] : [...keys(name, time ?? "-"), forecastText(combined, levels), forecastText(value, levels)],
+  );
+  const head = keys("series", "time");
+  return `Next forecasts:\n${shortTable([...head, "combined", baseline], rows, head.length, "(see --out)")}`;
+}
+
+function partText(part: PartSummary): string[] {
+  return [
+    paragraph([verdict(part)]),
+    part.experts.length > 0 ? lossTable(part) : "",
+    quantileText(part),
+    part.series.length > 1 ? seriesTable(part) : "",
+    paragraph([...promiseLines(part), ...roundNotes(part)]),
+    nextText(part),
+  ];
+}
+
+function methodLine({ settings: { method, net, block, delay, pool }, series }: PartSummary): string {
+  const details = [
+    net ? `${method}, inside the safety net` : `${method}, without the net`,
+    block > 1 ? `blocks of ${counted(block, "row")}` : "",
+    delay > 0 ? `outcomes delayed by ${delay}` : "",
+    pool && series.length > 1 ? "series pooled" : "",
+  ];
+  return `${"Method".padEnd(10)}${details.filter(Boolean).join("; ")}`;
+}
+
+/** The summary of `combine` for a terminal. */
+export function summaryText(summary: Summary): string {
+  const others = summary.otherParts.filter(({ series }) => series.length > 0);
+  const noNext = summary.series.every(({ next }) => next.length === 0);
+  const sections = [
+    `${readingText(summary.reading)}\n${methodLine(summary)}`,
+    ...partText(summary),
+    noNext ? "For the next forecast, add a row with the experts' forecasts and an empty outcome." : "",
+    ...others.flatMap((part) => [
+      paragraph([`Also combined, under its own promise: ${part.part}.`, verdict(part), ...promiseLines(part).slice(2)]),
+      quantileText(part),
+    ]),
+    paragraph([...(summary.daily ? dailyNotes(summary.daily) : []), ...summary.notes]),
+  ];
+  return sections.filter(Boolean).join("\n\n");
+}

@@ -1,0 +1,52 @@
+import { type Command, Option } from "commander";
+import type { OutputFormat } from "../formats/table.ts";
+import { combine } from "../jobs/combine.ts";
+import { openDataset } from "../layouts/open-dataset.ts";
+import { methods } from "../methods/table.ts";
+import { Outputs } from "../node/outputs.ts";
+import { summaryText } from "./combine-text.ts";
+import { addMethodFlags, type Flags } from "./flags.ts";
+import { addLayoutFlags, openSources, shareRead } from "./input.ts";
+import { Progress } from "./progress.ts";
+import { tableOutput } from "./table-output.ts";
+import { print } from "./terminal.ts";
+
+interface CombineFlags extends Flags {
+  out?: string;
+  outFormat?: OutputFormat;
+  weights?: string;
+  json?: boolean;
+}
+
+export function define(command: Command): void {
+  command
+    .argument("<files...>", "tables of forecasts and outcomes, or - for standard input")
+    .optionsGroup("Results:")
+    .option("--out <file>", "write the combined forecasts (.csv, .parquet, .jsonl, or - for standard output)")
+    .addOption(
+      new Option("--out-format <format>", "the format of --out, whatever its name").choices([
+        "csv",
+        "jsonl",
+        "parquet",
+      ]),
+    )
+    .option("--weights <file>", "write the weights played in each round")
+    .option("--json", "print the summary as JSON");
+  const optionsOf = addMethodFlags(command, { methods, method: "auto" });
+  const layoutOf = addLayoutFlags(command);
+
+  command.action(async (files: string[], flags: CombineFlags) => {
+    const outputs = new Outputs(files);
+    const out = tableOutput(outputs, flags.out, "--out", flags.outFormat);
+    const weights = tableOutput(outputs, flags.weights, "--weights");
+    const sources = await openSources(files);
+    const dataset = await openDataset(sources, layoutOf(flags));
+    const bar = new Progress();
+    const progress = (stage: string, rounds: number): Promise<void> => bar.update(stage, shareRead(sources), rounds);
+    const summary = await combine({ dataset, options: optionsOf(flags), out, weights, progress }).finally(() =>
+      bar.stop(),
+    );
+    await outputs.publish();
+    print(summary, () => summaryText(summary), flags);
+  });
+}

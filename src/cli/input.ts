@@ -1,0 +1,48 @@
+import { type Command, Option } from "commander";
+import type { FormatOptions, Source } from "../formats/table.ts";
+import type { LayoutOptions } from "../layouts/dataset.ts";
+import { fileSource, stdinSource } from "../node/sources.ts";
+import { type Flags, parseList } from "./flags.ts";
+
+function addAll<T>(command: Command, heading: string, options: readonly Option[]): (flags: Flags) => T {
+  for (const option of options) command.addOption(option.helpGroup(heading));
+  return (flags) =>
+    Object.fromEntries(options.map((option) => [option.attributeName(), flags[option.attributeName()]])) as T;
+}
+
+/** Adds the flags that settle how a file is spelled. Returns what reads them back. */
+export function addFormatFlags(command: Command): (flags: Flags) => FormatOptions {
+  return addAll(command, "Reading files (rarely needed):", [
+    new Option("--format <format>", "the input's format").choices(["csv", "parquet", "xlsx", "json", "jsonl"]),
+    new Option("--encoding <name>", "the text encoding, such as windows-1252 (default: UTF-8)"),
+    new Option("--separator <character>", "what stands between cells"),
+    new Option("--decimal <mark>", "the decimal mark").choices([".", ","]),
+    new Option("--dates <order>", "the order of day, month and year").choices(["dmy", "mdy", "ymd"]),
+    new Option("--sheet <name>", "the sheet of a workbook"),
+  ]);
+}
+
+/** Adds the flags that name columns, and those of `addFormatFlags`. Returns what reads them back. */
+export function addLayoutFlags(command: Command): (flags: Flags) => LayoutOptions {
+  const columns = addAll<LayoutOptions>(command, "Columns (usual names are recognised):", [
+    new Option("--actual <column>", "the outcomes"),
+    new Option("--time <column>", "the time that each row forecasts"),
+    new Option("--series <columns>", "what tells series apart").argParser(parseList),
+    new Option("--cutoff <column>", "when each forecast was made"),
+    new Option("--experts <names>", "use only these forecasts").argParser(parseList),
+    new Option("--exclude <names>", "leave these forecasts out").argParser(parseList),
+  ]);
+  const format = addFormatFlags(command);
+  return (flags) => ({ ...columns(flags), ...format(flags), loss: flags.loss as string | undefined });
+}
+
+/** `-` is standard input. */
+export function openSources(paths: readonly string[]): Promise<Source[]> {
+  return Promise.all(paths.map((path) => (path === "-" ? stdinSource() : fileSource(path))));
+}
+
+/** The share of the input that the current reading has consumed. */
+export function shareRead(sources: readonly Source[]): number {
+  const size = sources.reduce((total, source) => total + source.size, 0);
+  return size > 0 ? sources.reduce((total, source) => total + source.position, 0) / size : 0;
+}

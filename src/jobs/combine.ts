@@ -1,0 +1,195 @@
+import { SafehedgeError } from "../base/errors.ts";
+import type { Options } from "../engine/options.ts";
+import { countRows, inTimeOrder } from "../engine/order.ts";
+import { OutOfOrder } from "../engine/replay.ts";
+import { checkNames, type Plan } from "../engine/settings.ts";
+import type { Dataset, Rows } from "../layouts/dataset.ts";
+import { type Account, closeAccounts, summarisePart } from "./accounts.ts";
+import { quantileScores } from "./coverage.ts";
+import { type Piece, toPiece, withoutText } from "./pieces.ts";
+import { type Destinations, NewExpert, Results } from "./results.ts";
+import { planParts, Run, type RunOptions } from "./run.ts";
+import type { DailyCounts, Summary } from "./summary.ts";
+
+/** An input of at most this many rounds is read whole first, so that its order costs no second reading. */
+const SMALL_ROUNDS = 20_000;
+/** Past this, rounds that wait to be sorted drop their text, and the outputs read it again. */
+const ROUNDS_WITH_TEXT = 300_000;
+/** The most forecasts held for sorting, at 8 bytes each. */
+const MOST_HELD_VALUES = 500_000_000;
+
+/** Forecasts only the rows that earlier runs have not, and repeats the others. */
+export interface Resumption {
+  readonly counts: DailyCounts;
+  /** Called once every piece is prepared. Returns what takes the place of `run.forecast`. */
+  begin(run: Run, pieces: readonly Piece[]): Run["forecast"];
+  /** Called after the last row, while outcomes that are not due still wait. */
+  end(run: Run, dataset: Dataset): void;
+}
+
+export interface CombineJob extends Destinations, Pick<RunOptions, "watch"> {
+  readonly dataset: Dataset;
+  readonly options: Options;
+  readonly resume?: Resumption;
+  /** Called often with the rounds handled so far in this stage. The job waits for it. */
+  progress?(stage: "reading" | "combining" | "writing", rounds: number): void | Promise<void>;
+}
+
+/**
+ * Combines a dataset. Rows stream through while each series is in time order. Otherwise the job starts again,
+ * opening its destinations and calling `watch` anew, and sorts them first.
+ */
+export async function combine(job: CombineJob): Promise<Summary> {
+  const { dataset } = job;
+  const plans = planParts(dataset.parts, job.options);
+  const { run, notes } = await pass(job, plans);
+  const reading = dataset.describe();
+  job.resume?.end(run, dataset);
+  const accounts = run.replays.map(closeAccounts);
+  checkExperts(plans[0], accounts[0], reading.experts, job.resume !== undefined);
+  const [headline, ...otherParts] = accounts.map((part, index) => ({
+    ...summarisePart(dataset.parts[index].name, plans[index], part, reading.experts),
+    quantiles: run.coverage[index] && quantileScores(run.coverage[index].totals),
+  }));
+  return { reading, ...headline, otherParts, daily: job.resume?.counts, notes };
+}
+
+function checkExperts(plan: Plan, accounts: readonly Account[], inInput: readonly string[], resumed: boolean): void {
+  // A daily file need not hold every expert, but the state then does.
+  const earlier = resumed ? accounts.flatMap(({ experts }) => experts) : [];
+  checkNames(plan, [...new Set([...inInput, ...earlier])]);
+}
+
+interface Passed {
+  readonly run: Run;
+  readonly notes: readonly string[];
+}
+
+async function pass(job: CombineJob, plans: readonly Plan[]): Promise<Passed> {
+  const { dataset } = job;
+  if (job.resume) return sortAndCombine(job, plans, dataset.rows());
+  const reader = dataset.rows()[Symbol.asyncIterator]();
+  const first: Rows[] = [];
+  for (let rounds = 0; rounds <= SMALL_ROUNDS; ) {
+    const { done, value } = await reader.next();
+    if (done) return sortAndCombine(job, plans, first);
+    first.push(value);
+    rounds += value.length;
+  }
+  async function* all(): AsyncIterable<Rows> {
+    try {
+      while (first.length > 0) yield first.shift() as Rows;
+      yield* { [Symbol.asyncIterator]: () => reader };
+    } finally {
+      await reader.return?.();
+    }
+  }
+  try {
+    if (!plans.some(({ needsRounds }) => needsRounds)) return await stream(job, plans, all());
+    const counts = new Map<string, number>();
+    for await (const rows of all()) countRows(counts, rows);
+    return await stream(job, plans, dataset.rows(), counts);
+  } catch (error) {
+    if (error instanceof OutOfOrder || error instanceof NewExpert) return sortAndCombine(job, plans, dataset.rows());
+    throw error;
+  }
+}
+
+function startRun(job: CombineJob, plans: readonly Plan[], counts: Map<string, number> | undefined): Run {
+  const roundsOf = counts && ((series: string): number => counts.get(series) ?? 1);
+  return new Run(job.dataset.parts, plans, { weights: job.weights !== undefined, roundsOf, watch: job.watch });
+}
+
+function openResults(job: CombineJob, [{ method, context }]: readonly Plan[]): Promise<Results> {
+  return Results.open(job.dataset, job, method.hasOffset?.(context) ?? false);
+}
+
+async function stream(
+  job: CombineJob,
+  plans: readonly Plan[],
+  input: AsyncIterable<Rows>,
+  counts?: Map<string, number>,
+): Promise<Passed> {
+  const run = startRun(job, plans, counts);
+  const results = await openResults(job, plans);
+  const timeColumn = job.dataset.describe().columns.time;
+  let rounds = 0;
+  for await (const rows of input) {
+    const piece = toPiece(rows, timeColumn);
+    run.prepare(piece);
+    run.forecast(piece, 0, piece.length);
+    results.write(rows, piece);
+    rounds += rows.length;
+    await job.progress?.("combining", rounds);
+  }
+  return { run, notes: results.end() };
+}
+
+async function sortAndCombine(
+  job: CombineJob,
+  plans: readonly Plan[],
+  input: AsyncIterable<Rows> | Iterable<Rows>,
+): Promise<Passed> {
+  const counts = job.resume ? undefined : new Map<string, number>();
+  const run = startRun(job, plans, counts);
+  const { pieces, kept } = await collect(job, run, input);
+  for (const piece of pieces) {
+    if (counts && plans.some(({ needsRounds }) => needsRounds)) countRows(counts, piece);
+    run.prepare(piece);
+  }
+
+  const forecast = job.resume?.begin(run, pieces) ?? run.forecast.bind(run);
+  let rounds = 0;
+  for (const { chunk, from, to } of inTimeOrder(pieces, plans[0].settings)) {
+    forecast(pieces[chunk], from, to);
+    const before = rounds;
+    rounds += to - from;
+    if (rounds >> 14 !== before >> 14) await job.progress?.("combining", rounds);
+  }
+
+  if (!job.out && !job.weights) return { run, notes: [] };
+  const results = await openResults(job, plans);
+  let index = 0;
+  rounds = 0;
+  for await (const rows of kept ?? job.dataset.rows()) {
+    if (rows.length !== pieces[index]?.length) throw changedMeanwhile();
+    results.write(rows, pieces[index++]);
+    rounds += rows.length;
+    await job.progress?.("writing", rounds);
+  }
+  if (index < pieces.length) throw changedMeanwhile();
+  return { run, notes: results.end() };
+}
+
+function changedMeanwhile(): SafehedgeError {
+  return new SafehedgeError("input", "The input changed while it was being read. Run again once it is complete.");
+}
+
+async function collect(
+  job: CombineJob,
+  run: Run,
+  input: AsyncIterable<Rows> | Iterable<Rows>,
+): Promise<{ pieces: Piece[]; kept: Rows[] | undefined }> {
+  const pieces: Piece[] = [];
+  const seriesNames = new Map<string, string>();
+  let kept: Rows[] | undefined = [];
+  let timeColumn: string | undefined;
+  let rounds = 0;
+  let values = 0;
+  for await (const rows of input) {
+    if (rounds === 0) timeColumn = job.dataset.describe().columns.time;
+    rounds += rows.length;
+    for (const part of rows.parts) values += part?.forecasts.length ?? 0;
+    if (values > MOST_HELD_VALUES) {
+      const cause = `${rows.place(0)}: more than ${MOST_HELD_VALUES} forecasts would have to be held in memory`;
+      throw new SafehedgeError("limit", `${cause}. Sort the file by time, or split it by series.`);
+    }
+    if (rounds > ROUNDS_WITH_TEXT) kept = undefined;
+    kept?.push(rows);
+    const piece = toPiece(rows, timeColumn);
+    if (!kept) run.check(piece);
+    pieces.push(kept ? piece : withoutText(piece, seriesNames));
+    await job.progress?.("reading", rounds);
+  }
+  return { pieces, kept };
+}

@@ -1,0 +1,47 @@
+import { detached } from "../base/text.ts";
+import type { Chunk, Issued, Timing } from "../engine/chunk.ts";
+import type { Explained } from "../engine/weights-recorder.ts";
+import type { Cell } from "../formats/table.ts";
+import type { Rows } from "../layouts/dataset.ts";
+
+/** A run of rows on its way through a job. Its arrays are indexed like the dataset's parts. */
+export interface Piece extends Timing {
+  readonly chunks: readonly (Chunk | undefined)[];
+  readonly issued: (Issued | undefined)[];
+  /** The headline part's weights, if they are wanted. */
+  explained?: Explained;
+  /** 1 for each row that stays out of the outputs. */
+  leftOut?: Uint8Array;
+}
+
+function spell(cell: Cell): string {
+  return cell instanceof Date ? cell.toISOString().replace(/T00:00:00.000Z$|\.000(?=Z$)/, "") : detached(String(cell));
+}
+
+/** Each part of the rows as a chunk for the replay. */
+export function toPiece(rows: Rows, timeColumn: string | undefined): Piece {
+  const { length, series, time, cutoff, known, horizon } = rows;
+  const times = rows.keys.find(({ name }) => name === timeColumn)?.values;
+  const timing = { length, series, time, cutoff, known, horizon };
+  const words = { place: (row: number) => rows.place(row), label: (row: number) => times && spell(times[row]) };
+  return { ...timing, chunks: rows.parts.map((part) => part && { ...part, ...timing, ...words }), issued: [] };
+}
+
+/**
+ * The same piece without the text that it was read from, so that millions of rows can wait to be sorted.
+ * Messages can no longer name its rows, so its values must have been checked.
+ */
+export function withoutText(piece: Piece, seriesNames: Map<string, string>): Piece {
+  const series = piece.series?.map((name) => {
+    const own = seriesNames.get(name) ?? detached(name);
+    seriesNames.set(own, own);
+    return own;
+  });
+  return { ...piece, series, chunks: piece.chunks.map((chunk) => chunk && { ...chunk, series, ...labelsOf(chunk) }) };
+}
+
+function labelsOf(chunk: Chunk): Pick<Chunk, "place" | "label"> {
+  const labels = new Map<number, string | undefined>();
+  for (let row = 0; row < chunk.length; row++) if (Number.isNaN(chunk.actual[row])) labels.set(row, chunk.label?.(row));
+  return { place: undefined, label: Map.prototype.get.bind(labels) };
+}

@@ -1,0 +1,63 @@
+import type { OutputColumn, TableWriter } from "../formats/table.ts";
+import type { Dataset, Rows } from "../layouts/dataset.ts";
+import type { Piece } from "./pieces.ts";
+
+/** Where a job's rows go. A job that has to start again opens them again, and what it wrote before is void. */
+export interface Destinations {
+  out?(): Promise<TableWriter>;
+  weights?(): Promise<TableWriter>;
+}
+
+/** An expert appeared after the header of the weights was written. */
+export class NewExpert extends Error {}
+
+/** Writes the combined forecasts and the weights, in input order. */
+export class Results {
+  private readonly experts: ReadonlySet<string>;
+
+  private constructor(
+    private readonly dataset: Dataset,
+    private readonly out: TableWriter | undefined,
+    private readonly weights: TableWriter | undefined,
+    private readonly hasOffset: boolean,
+  ) {
+    this.experts = new Set(dataset.describe().experts);
+  }
+
+  static async open(dataset: Dataset, { out, weights }: Destinations, hasOffset: boolean): Promise<Results> {
+    return new Results(dataset, await out?.(), await weights?.(), hasOffset);
+  }
+
+  write(rows: Rows, piece: Piece): void {
+    this.out?.write(without(this.dataset.output(rows, piece.issued), piece.leftOut));
+    if (piece.explained) this.weights?.write(without(this.weightColumns(rows, piece), piece.leftOut));
+  }
+
+  /** Returns what the summary should mention. */
+  end(): string[] {
+    return [...new Set([this.out, this.weights].flatMap((writer) => writer?.end() ?? []))];
+  }
+
+  private weightColumns({ keys, length }: Rows, { chunks, explained }: Piece): OutputColumn[] {
+    const names = chunks[0]?.experts ?? [];
+    const { weights, offset } = explained as NonNullable<Piece["explained"]>;
+    const columns = new Map([...this.experts].map((name) => [name, new Float64Array(length).fill(Number.NaN)]));
+    names.forEach((name, column) => {
+      const values = columns.get(name);
+      if (!values) throw new NewExpert();
+      for (let row = 0; row < length; row++) values[row] = weights[row * names.length + column];
+    });
+    if (this.hasOffset)
+      columns.set(columns.has("offset") ? "combined_offset" : "offset", offset as Float64Array<ArrayBuffer>);
+    return [...keys, ...[...columns].map(([name, values]) => ({ name, values }))];
+  }
+}
+
+/** Drops the rounds that are left out. A round may span several rows of output, one per level or category. */
+function without(columns: OutputColumn[], leftOut: Uint8Array | undefined): OutputColumn[] {
+  if (!leftOut?.includes(1)) return columns;
+  return columns.map(({ name, values }) => {
+    const span = values.length / leftOut.length;
+    return { name, values: values.filter((_, row) => leftOut[Math.floor(row / span)] === 0) };
+  });
+}

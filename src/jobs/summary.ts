@@ -1,0 +1,108 @@
+import type { Shape } from "../engine/chunk.ts";
+import type { Settings } from "../engine/settings.ts";
+import type { Standing } from "../engine/standing.ts";
+import type { Reading } from "../layouts/dataset.ts";
+
+/** An issued forecast whose outcome is not known. Quantiles and categories have one value each. */
+export interface PendingForecast {
+  /** As the input spelled it; null without a time column. */
+  readonly time: string | null;
+  readonly combined: number | readonly number[];
+  readonly baseline: number | readonly number[];
+  readonly levels?: readonly number[];
+}
+
+export interface SeriesSummary extends Standing {
+  /** Empty when the input has one series. */
+  readonly name: string;
+  /** The weights behind the latest forecast, without the experts who were absent from it. */
+  readonly weights: Readonly<Record<string, number>>;
+  readonly offset: number;
+  /** How far the net followed the learner in the latest forecast, from 0 to 1. */
+  readonly trust: number | null;
+  /** The forecasts that come after the last known outcome. */
+  readonly next: readonly PendingForecast[];
+}
+
+export interface ExpertSummary {
+  readonly name: string;
+  /** Scored rounds in which it gave a forecast. */
+  readonly rounds: number;
+  /** Its mean loss in those rounds. */
+  readonly loss: number | null;
+  /** Its loss over the baseline's, in those same rounds. */
+  readonly relativeLoss: number | null;
+}
+
+/** How often the outcome fell inside a central interval. */
+export interface Coverage {
+  readonly nominal: number;
+  readonly combined: number;
+  readonly baseline: number;
+}
+
+/** Scores of the quantile forecasts that this run scored. */
+export interface QuantileScores {
+  /** The mean weighted interval score: twice the mean pinball loss over the levels. */
+  readonly wis: number;
+  readonly baselineWis: number;
+  readonly coverage: readonly Coverage[];
+}
+
+/** The account of one kind of forecast. Losses are means per scored round, and null while nothing is scored. */
+export interface PartSummary {
+  readonly part: string;
+  readonly shape: Shape;
+  readonly settings: Settings;
+  readonly rounds: {
+    readonly scored: number;
+    readonly pending: number;
+    readonly givenUp: number;
+    /** Rows without any forecast. */
+    readonly empty: number;
+    /** Rows that shared their time with the row before, and so its block. */
+    readonly repeatedTimes: number;
+  };
+  readonly loss: number | null;
+  readonly baselineLoss: number | null;
+  /** Our loss over the baseline's. */
+  readonly relativeLoss: number | null;
+  /** The geometric mean of that ratio over the series, in which small series count as much as large ones. */
+  readonly typicalRelativeLoss: number | null;
+  /** The baseline's total loss less ours. */
+  readonly lead: number;
+  /** The worst of any series, in its own bad rounds. */
+  readonly worstTrail: number;
+  readonly experts: readonly ExpertSummary[];
+  readonly series: readonly SeriesSummary[];
+  readonly quantiles?: QuantileScores;
+}
+
+/** What a run with a state file made of its rows. */
+export interface DailyCounts {
+  /** Forecast for the first time. */
+  issued: number;
+  /** Issued by an earlier run, and repeated as they were. */
+  repeated: number;
+  /** Of those, rows whose experts' forecasts have changed since. */
+  changed: number;
+  /** Before what the state remembers, and left out of the outputs. */
+  older: number;
+  /** Outcomes that arrived for pending forecasts. */
+  outcomes: number;
+  /** Outcomes that differ from the one that was counted. */
+  revised: number;
+  /** Outcomes that came after they were given up. */
+  tooLate: number;
+  /** Outcomes given up in this run. */
+  givenUp: number;
+}
+
+/** What `combine` found: plain JSON. The headline part is at the top. */
+export interface Summary extends PartSummary {
+  readonly reading: Reading;
+  /** Further kinds of forecast in the same input, such as the intervals around points. */
+  readonly otherParts: readonly PartSummary[];
+  readonly daily?: DailyCounts;
+  readonly notes: readonly string[];
+}
