@@ -84,9 +84,7 @@ function prepare(shape: Shape, chunk: Chunk, options: Options): Replay {
   checkNames(plan, chunk.experts);
   const counts = plan.needsRounds ? countRows(new Map(), chunk) : undefined;
   const engine = new Engine(plan, { roundsOf: (series) => counts?.get(series) ?? 1 });
-  // A caller's own rule sees the experts as they were declared.
-  const own = typeof options.method === "object";
-  if (!chunk.series) engine.enrol(engine.track(""), own ? chunk.experts : chunk.experts.toSorted());
+  if (!chunk.series) engine.declare(engine.track(""), chunk.experts);
   return new Replay(engine);
 }
 

@@ -4,6 +4,7 @@ import { copy, EMPTY, Scratch } from "../base/vectors.ts";
 import type { Forecaster } from "../forecasters/forecaster.ts";
 import type { Loss } from "../losses/loss.ts";
 import { buildForecaster } from "../methods/build.ts";
+import { methods } from "../methods/table.ts";
 import { BET_WIDTH } from "../net/net.ts";
 import { type Chunk, widthOf } from "./chunk.ts";
 import { Intake, speaks } from "./intake.ts";
@@ -94,6 +95,11 @@ export class Engine {
     const roster = this.rosterOf([...(this.pool ?? track).roster.names, ...newcomers]);
     this.pool?.admit(roster);
     track.admit(roster);
+  }
+
+  /** Experts who exist from the start. A caller's own method sees them in the caller's order. */
+  declare(track: Track, experts: readonly string[]): void {
+    this.enrol(track, methods.includes(this.plan.method) ? experts.toSorted() : experts);
   }
 
   /** Series usually begin alike, so the latest roster is often the one wanted. */
@@ -193,7 +199,7 @@ export class Engine {
   }
 
   /** Catches up with experts who joined the pool through other series. */
-  private follow(track: Track): void {
+  follow(track: Track): void {
     if (this.pool && track.roster !== this.pool.roster) track.admit(this.pool.roster);
   }
 

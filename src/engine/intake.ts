@@ -47,15 +47,21 @@ export class Intake {
   }
 
   /** Why an outcome cannot be scored, if it cannot. */
-  objectionTo(outcome: number): string | undefined {
-    const inRange = this.shape === "category" || (outcome >= this.low && outcome <= this.high);
+  objectionTo(outcome: number, width: number): string | undefined {
+    if (this.shape === "category") {
+      const listed = Number.isInteger(outcome) && outcome >= 0 && outcome < width;
+      return listed
+        ? undefined
+        : `the outcome ${outcome} is not one of the ${width} categories. Give its index, from 0`;
+    }
+    const inRange = outcome >= this.low && outcome <= this.high;
     return this.loss.refuses?.(outcome) ?? (inRange ? undefined : `the outcome ${outcome} ${this.remedy}`);
   }
 
   /** The row's outcome, checked; NaN if it is not known. */
   outcome(chunk: Chunk, row: number): number {
     const outcome = chunk.actual[row];
-    const objection = Number.isNaN(outcome) ? undefined : this.objectionTo(outcome);
+    const objection = Number.isNaN(outcome) ? undefined : this.objectionTo(outcome, widthOf(chunk));
     if (objection !== undefined) throw new SafehedgeError("input", `${placeOf(chunk, row)}: ${objection}.`);
     return outcome;
   }
