@@ -1,5 +1,15 @@
+export { adversaries } from "./analysis/adversaries.ts";
+export type { Adversary, BadSequenceOptions, Opponent, Tactic, View } from "./analysis/adversary.ts";
+export { type AttackOptions, type AttackResult, attack } from "./analysis/attack.ts";
+export { compliantMethod } from "./analysis/theorem-6.ts";
 export { type ErrorCode, SafehedgeError } from "./base/errors.ts";
-export { type Allocator, type AllocatorOptions, createAllocator } from "./engine/allocator.ts";
+export {
+  type Allocator,
+  type AllocatorOptions,
+  type AllocatorSnapshot,
+  createAllocator,
+  restoreAllocator,
+} from "./engine/allocator.ts";
 export { type BacktestData, type BacktestOptions, type BacktestResult, backtest } from "./engine/backtest.ts";
 export {
   type Combiner,
@@ -9,9 +19,12 @@ export {
   restoreCombiner,
   type Snapshot,
 } from "./engine/combiner.ts";
+export type { AllocationStanding } from "./engine/game.ts";
 export type { Options } from "./engine/options.ts";
+export type { Regrets } from "./engine/regrets.ts";
 export type { Standing } from "./engine/standing.ts";
 export type { Forecaster, Row } from "./forecasters/forecaster.ts";
 export type { Bounds, Context, Method } from "./methods/method.ts";
 export { methods } from "./methods/table.ts";
+export { type FrontierPoint, frontierGivenAverage, frontierGivenBest } from "./rules/frontier.ts";
 export type { Feedback, Rule } from "./rules/rule.ts";

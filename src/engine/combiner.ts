@@ -3,8 +3,9 @@ import { type Form, isList, readForm, readGrid, readNames, readValue, refuseInpu
 import { type Chunk, widthOf } from "./chunk.ts";
 import { Engine } from "./engine.ts";
 import { hasForecast } from "./intake.ts";
-import { MOST_EXPERTS, type Options } from "./options.ts";
+import type { Options } from "./options.ts";
 import { Outstanding } from "./outstanding.ts";
+import { checkCount } from "./roster.ts";
 import { checkNames, type Plan, planFor, type Settings } from "./settings.ts";
 import { checkFormat, FORMAT, restoreTrack, restoring, type SavedTrack, saveTrack, seal, unseal } from "./snapshot.ts";
 import { type Standing, standingOf } from "./standing.ts";
@@ -169,8 +170,7 @@ export class Combiner<V = number> {
       const known = experts.filter((name) => Object.hasOwn(named, name));
       const keys = Object.keys(named);
       if (known.length < keys.length) experts = [...new Set([...experts, ...keys])];
-      if (experts.length > MOST_EXPERTS)
-        throw new SafehedgeError("limit", `There may be at most ${MOST_EXPERTS} experts.`);
+      checkCount(this.engine.plan, experts.length);
       values = experts.map((name) => (Object.hasOwn(named, name) ? named[name] : null));
     }
     const { levels, categories } = this.form;

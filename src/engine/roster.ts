@@ -25,9 +25,7 @@ export class Roster {
     readonly names: readonly string[],
     plan: Plan,
   ) {
-    if (names.length > MOST_EXPERTS) {
-      throw new SafehedgeError("limit", `There are more than ${MOST_EXPERTS} experts. Choose some with --experts.`);
-    }
+    checkCount(plan, names.length);
     this.prior = weightsOf(names, plan.prior);
     this.baselineWeights = weightsOf(names, plan.baselineWeights);
   }
@@ -43,6 +41,17 @@ export class Roster {
     for (const name of this.names) unmatched.delete(name);
     return { names, columns, outsiders: [...unmatched.values()] };
   }
+}
+
+/** Refuses more experts than the engine or the method can weigh. */
+export function checkCount({ method, context }: Plan, experts: number): void {
+  const most = Math.min(MOST_EXPERTS, method.mostExperts?.(context) ?? Infinity);
+  if (experts <= most) return;
+  const cause =
+    most < MOST_EXPERTS
+      ? `With these settings the method ${method.name} takes at most ${most} experts, not ${experts}`
+      : `There are more than ${most} experts`;
+  throw new SafehedgeError("limit", `${cause}. Choose some with --experts.`);
 }
 
 /** A mixture over these experts, summing to 1. It is uniform while none of those that it names has joined. */

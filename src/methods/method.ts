@@ -46,6 +46,8 @@ export interface Method {
   hasOffset?(context: Context): boolean;
   /** Whether it must know the horizon. The context's `rounds` is not yet set. */
   needsRounds?(context: Context): boolean;
+  /** The most experts that it can weigh, if it has a limit of its own. */
+  mostExperts?(context: Context): number;
   /** Why it cannot work with these settings, with the remedy, if it cannot. */
   refuses?(context: Context): string | undefined;
   /** Allocates by itself, and forecasts as a weighted mean. */

@@ -57,3 +57,11 @@ export class CatchUp {
     this.state.reserve = reserve;
   }
 }
+
+export function catchUpRegret(funds: number, rounds: number): number {
+  let least = Infinity;
+  for (let j = 1, rate = 0.5; j < ACCOUNTS; j++, rate /= 2) {
+    least = Math.min(least, rate * rounds + Math.max(0, Math.log(ACCOUNTS / (rate * funds)) - 1) / rate);
+  }
+  return funds + least;
+}

@@ -1,6 +1,6 @@
 import type { StateTree } from "../base/state.ts";
 import type { Loss } from "../losses/loss.ts";
-import { CatchUp, STAKES_WIDTH } from "./catch-up.ts";
+import { CatchUp, catchUpRegret, STAKES_WIDTH } from "./catch-up.ts";
 import { Ledger } from "./ledger.ts";
 import type { Score } from "./score.ts";
 import type { Step } from "./step.ts";
@@ -70,4 +70,9 @@ export class Net {
     this.ledger.release(step);
     if (step.bet[FIRST_TRUST] < 1) this.catchUp.settle(step.bet, 0, 0);
   }
+}
+
+/** The proven limit on the net's regret to its learner, for gains in [0, 1] with nothing pending. */
+export function regretToLearner(budget: number, rounds: number): number {
+  return Math.min(rounds, catchUpRegret(RESERVED * budget, rounds));
 }

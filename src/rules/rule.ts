@@ -55,3 +55,31 @@ export function distribute(rule: Rule, experts: number, awake: Float64Array, wei
   const mass = weighOrShare(rule, experts, awake, weights);
   for (let i = 0; i < experts; i++) weights[i] /= mass;
 }
+
+/** Writes the weights of two experts, given the first one's share, and returns their sum. */
+export function weighPair(first: number, awake: Float64Array, weights: Float64Array): number {
+  weights[0] = awake[0] * first;
+  weights[1] = awake[1] * (1 - first);
+  return weights[0] + weights[1];
+}
+
+/** Adds to each expert's total what it won in this round over the gain `reference`. */
+export function addRegrets(totals: Float64Array, { gains, awake, scale }: Feedback, reference: number): void {
+  for (let i = 0; i < totals.length; i++) totals[i] += awake[i] * scale * (gains[i] - reference);
+}
+
+/** The gain of a fixed mixture, spread over those of its experts who are awake. If none is, it is our own. */
+export function gainOf(mixture: Float64Array, { gains, awake, own }: Feedback): number {
+  let mass = 0;
+  let gain = 0;
+  for (let i = 0; i < mixture.length; i++) {
+    mass += awake[i] * mixture[i];
+    gain += awake[i] * mixture[i] * gains[i];
+  }
+  return mass > 0 ? gain / mass : own;
+}
+
+/** The smallest weight above 0. */
+export function leastWeight(prior: Float64Array): number {
+  return prior.reduce((least, weight) => (weight > 0 && weight < least ? weight : least), 1);
+}

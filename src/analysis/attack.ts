@@ -1,0 +1,119 @@
+import { quote, SafehedgeError } from "../base/errors.ts";
+import { counted } from "../base/text.ts";
+import { readNames } from "../engine/arguments.ts";
+import { type AllocationStanding, Game, type GameOptions, planGame } from "../engine/game.ts";
+import { MOST_EXPERTS } from "../engine/options.ts";
+import type { Regrets } from "../engine/regrets.ts";
+import { choice, numeric, type Parameter, positive, toggle } from "../methods/parameter.ts";
+import { adversaries } from "./adversaries.ts";
+import type { Adversary, Arena, BadSequenceOptions, Tactic } from "./adversary.ts";
+
+export interface AttackOptions extends Omit<GameOptions, "range" | "losses"> {
+  /** Their names, or how many there are, to be named e1, e2 and so on. Default: 2. */
+  experts?: number | readonly string[];
+  /** Names from `adversaries`, or your own. Default: all. */
+  adversaries?: readonly (string | Adversary)[];
+  badSequence?: BadSequenceOptions;
+}
+
+/** What one adversary forced. */
+export interface AttackResult extends AllocationStanding {
+  readonly adversary: string;
+  readonly tactic: string;
+  readonly experts: readonly string[];
+  /** The largest that each regret was after any round. */
+  readonly peak: Regrets;
+  /** Plays it again, for the gains by round and then expert. */
+  sequence(): Float64Array;
+}
+
+export const ATTACK_ROUNDS = 10_000;
+const MOST_GAINS = 20_000_000;
+
+export const BAD_SEQUENCE_PARAMETERS = {
+  alpha: numeric(
+    "Theorem 6's alpha (default: 0.5)",
+    "a number above 0 and at most 0.7, past which f is lost in rounding",
+    (alpha) => alpha > 0 && alpha <= 0.7,
+  ),
+  gamma: positive("Theorem 6's gamma (default: 8)"),
+  ties: choice("who is rewarded on a tie: leader (default) or trailer", ["leader", "trailer"]),
+  stop: toggle("stop at the paper's regret to the baseline (default: on)"),
+} satisfies Record<keyof BadSequenceOptions, Parameter>;
+
+/**
+ * Runs adversaries against a method, on gains in [0, 1]. A method that is named runs bare unless `net` is true;
+ * without one, the target is the allocator's default, net included.
+ *
+ * @example
+ * attack({ method: "ew", rounds: 10_000 }).map(({ adversary, peak }) => [adversary, peak.average]);
+ */
+export function attack(options: AttackOptions = {}): AttackResult[] {
+  const { adversaries: wanted = adversaries, ...target } = options;
+  const arena = arenaFor(target);
+  return wanted.map(findAdversary).map((adversary) => {
+    const results = adversary.tactics(arena).map((tactic) => ({ adversary: adversary.name, ...duel(arena, tactic) }));
+    return results.reduce((best, result) => (result.peak[adversary.aim] > best.peak[adversary.aim] ? result : best));
+  });
+}
+
+export function arenaFor(options: Omit<AttackOptions, "adversaries">): Arena {
+  const { experts = 2, badSequence = {}, method = "auto", rounds = ATTACK_ROUNDS, ...rest } = options;
+  const names = namesFor(experts);
+  const plan = planGame(names, { ...rest, method, rounds, net: rest.net ?? method === "auto" });
+  if (plan.settings.range || "losses" in rest) refuse("An attack plays gains from 0 to 1. Leave range and losses out.");
+  if (rounds * names.length > MOST_GAINS) {
+    const most = counted(MOST_GAINS, "gain");
+    throw new SafehedgeError("limit", `An attack plays at most ${most}. Use fewer --rounds or --experts.`);
+  }
+  for (const [name, { accepts, expected }] of Object.entries(BAD_SEQUENCE_PARAMETERS)) {
+    const value = badSequence[name as keyof BadSequenceOptions];
+    if (value !== undefined && !accepts(value)) refuse(`The bad sequence's ${name} must be ${expected}, not ${value}.`);
+  }
+  return { rounds, badSequence, fresh: () => new Game(plan, names) };
+}
+
+/** One tactic against a fresh copy of the method. */
+export function duel(arena: Arena, tactic: Tactic, record?: Float64Array): Omit<AttackResult, "adversary"> {
+  const game = arena.fresh();
+  const { experts, regret } = game;
+  const opponent = tactic.start();
+  const gains = new Float64Array(experts.length);
+  const peak = { ...regret };
+  for (let round = 0; round < arena.rounds; round++) {
+    opponent(game, gains);
+    record?.set(gains, round * gains.length);
+    game.play(gains);
+    if (regret.best > peak.best) peak.best = regret.best;
+    if (regret.average > peak.average) peak.average = regret.average;
+    if (regret.worst > peak.worst) peak.worst = regret.worst;
+    if (regret.mixture > peak.mixture) peak.mixture = regret.mixture;
+  }
+  const sequence = (): Float64Array => {
+    const played = new Float64Array(arena.rounds * experts.length);
+    duel(arena, tactic, played);
+    return played;
+  };
+  return { tactic: tactic.label, experts, ...game.standing(), peak, sequence };
+}
+
+function refuse(message: string): never {
+  throw new SafehedgeError("option", message);
+}
+
+function namesFor(experts: number | readonly string[]): string[] {
+  const count = Array.isArray(experts) ? experts.length : (experts as number);
+  if (!(Number.isInteger(count) && count >= 2 && count <= MOST_EXPERTS)) {
+    refuse(`An attack needs from 2 to ${MOST_EXPERTS} --experts, not ${count}.`);
+  }
+  return Array.isArray(experts) ? readNames(experts, "experts") : Array.from({ length: count }, (_, i) => `e${i + 1}`);
+}
+
+function findAdversary(wanted: string | Adversary): Adversary {
+  if (typeof wanted === "object" && typeof wanted?.tactics === "function") return wanted;
+  const names = adversaries.map(({ name }) => name);
+  return (
+    adversaries[names.indexOf(wanted as string)] ??
+    refuse(`There is no adversary ${quote(wanted)}. Use one of: ${names.join(", ")}.`)
+  );
+}
