@@ -1,7 +1,7 @@
 import { SafehedgeError } from "../base/errors.ts";
 import { detached } from "../base/text.ts";
 import { copy, EMPTY, Scratch } from "../base/vectors.ts";
-import type { Forecaster } from "../forecasters/forecaster.ts";
+import { type Forecaster, memoSize } from "../forecasters/forecaster.ts";
 import type { Loss } from "../losses/loss.ts";
 import { buildForecaster } from "../methods/build.ts";
 import { methods } from "../methods/table.ts";
@@ -119,7 +119,7 @@ export class Engine {
     if (lineup.outsiders.length > 0) lineup = this.welcome(track, lineup, chunk, row);
     const learner = this.learner(track, horizon);
     const { round } = this;
-    round.fit(lineup.columns.length, widthOf(chunk), learner.memoWidth);
+    round.fit(lineup.columns.length, widthOf(chunk), memoSize(learner, widthOf(chunk)));
     round.levels = chunk.levels ?? EMPTY;
     this.intake.gather(chunk, row, lineup.columns, round);
     const ticket = this.decide(track, learner, horizon, chunk.anchor === undefined ? Number.NaN : chunk.anchor[row]);
@@ -183,7 +183,7 @@ export class Engine {
   reopen(track: Track, ticket: Ticket): Round {
     this.follow(track);
     if (ticket === this.live) return this.round;
-    this.reopened.unpack(ticket, track.roster.names.length, this.learner(track, ticket.horizon).memoWidth);
+    this.reopened.unpack(ticket, track.roster.names.length, this.memoSizeOf(track, ticket));
     return this.reopened;
   }
 
@@ -196,6 +196,10 @@ export class Engine {
 
   learner(track: Track, horizon: number): Forecaster {
     return track.learners.at(this.perHorizon ? horizon : 0);
+  }
+
+  memoSizeOf(track: Track, { horizon, width }: Ticket): number {
+    return memoSize(this.learner(track, horizon), width);
   }
 
   /** Catches up with experts who joined the pool through other series. */

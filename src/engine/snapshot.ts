@@ -96,7 +96,7 @@ export function saveTrack(engine: Engine, track: Track, tickets: readonly Ticket
   engine.park();
   engine.follow(track);
   const pending = tickets.map((ticket) => {
-    const size = engine.round.packedSize(ticket.experts, ticket.width, engine.learner(track, ticket.horizon).memoWidth);
+    const size = engine.round.packedSize(ticket.experts, ticket.width, engine.memoSizeOf(track, ticket));
     const fields = TICKET_FIELDS.map((field) => ticket[field]);
     const numbers = encodeNumbers([...fields, ...ticket.levels, ...ticket.packed.subarray(0, size)]);
     return ticket.label === undefined ? { numbers } : { label: ticket.label, numbers };
@@ -138,7 +138,7 @@ function restoreTicket(engine: Engine, track: Track, numbers: Float64Array, labe
   if (start > TICKET_FIELDS.length) ticket.levels = numbers.slice(TICKET_FIELDS.length, start);
   ticket.packed = numbers.subarray(start);
   ticket.label = label;
-  const size = engine.round.packedSize(ticket.experts, ticket.width, engine.learner(track, ticket.horizon).memoWidth);
+  const size = engine.round.packedSize(ticket.experts, ticket.width, engine.memoSizeOf(track, ticket));
   if (ticket.packed.length !== size || ticket.experts > track.roster.names.length)
     throw new Error("a pending forecast has the wrong size");
   return ticket;

@@ -30,6 +30,8 @@ export interface Forecaster {
   readonly state: StateTree;
   /** How many numbers it keeps in a row's memo. */
   readonly memoWidth: number;
+  /** How many more it keeps there for each level or category. */
+  readonly memoDepth?: number;
   /** Experts have joined at the end. The prior has one entry per expert, sums to 1, and may be kept but not changed. */
   resize(prior: Float64Array): void;
   /** Writes the forecast to `into`, and may write the memo. It must not change the state. */
@@ -46,4 +48,8 @@ export interface Forecaster {
    * The engine resizes and stores both, the shared one first.
    */
   forSeries?(): Forecaster;
+}
+
+export function memoSize({ memoWidth, memoDepth = 0 }: Forecaster, width: number): number {
+  return memoWidth + memoDepth * width;
 }
