@@ -1,4 +1,5 @@
 import { ExponentialWeights } from "../rules/exponential-weights.ts";
+import { SelfTunedWeights } from "../rules/self-tuned-weights.ts";
 import { weighted } from "./build.ts";
 import type { Context, Method } from "./method.ts";
 import { between, gradient, positive, prior } from "./parameter.ts";
@@ -23,9 +24,14 @@ function rule(context: Context): ExponentialWeights {
   return new ExponentialWeights((experts) => rateOf(context, experts));
 }
 
+/** Forecast losses have no known range, so without a parameter the rate follows the data and not the horizon. */
+function tunesItself({ shape, options: { eta, alpha, maxGain } }: Context): boolean {
+  return shape !== "gains" && eta === undefined && alpha === undefined && maxGain === undefined;
+}
+
 export const exponentialWeights: Method = {
   name: "ew",
-  summary: "exponential weights",
+  summary: "exponential weights; on forecasts the rate tunes itself",
   parameters: {
     eta: positive("the learning rate"),
     alpha: between("the place on the frontier: 0 favours the best expert, 0.5 the average", 0, 0.5),
@@ -33,10 +39,15 @@ export const exponentialWeights: Method = {
     gradient,
     prior,
   },
-  needsRounds: ({ options: { eta, alpha, maxGain } }) =>
-    eta === undefined && (alpha === undefined || maxGain === undefined),
+  needsRounds(context) {
+    const { eta, alpha, maxGain } = context.options;
+    return !tunesItself(context) && eta === undefined && (alpha === undefined || maxGain === undefined);
+  },
   rule,
-  forecaster: (context) => weighted(rule(context), context, context.options.eta === undefined),
+  forecaster: (context) =>
+    tunesItself(context)
+      ? weighted(new SelfTunedWeights(), context)
+      : weighted(rule(context), context, context.options.eta === undefined),
   bounds(context, weights) {
     if (weights.length === 1) return { best: 0, mixture: 0, worst: 0 };
     const rate = rateOf(context, weights.length);
