@@ -1,6 +1,16 @@
-import { counted, figure, percent } from "../base/text.ts";
-import type { PartSummary, PendingForecast, Summary } from "../jobs/summary.ts";
-import { baselineName, dailyNotes, promiseLines, readingLines, roundNotes, verdict } from "../jobs/words.ts";
+import { figure, percent } from "../base/text.ts";
+import type { PartSummary, Summary } from "../jobs/summary.ts";
+import {
+  baselineName,
+  dailyNotes,
+  forecastText,
+  methodText,
+  promiseLines,
+  readingLines,
+  relative,
+  roundNotes,
+  verdict,
+} from "../jobs/words.ts";
 import type { Reading } from "../layouts/dataset.ts";
 import { table } from "./table.ts";
 import { plain } from "./terminal.ts";
@@ -22,10 +32,6 @@ export function readingText(reading: Reading): string {
 function shortTable(head: readonly string[], rows: readonly string[][], textColumns: number, rest: string): string {
   if (rows.length <= MOST_LINES + 1) return table([head, ...rows], textColumns);
   return `${table([head, ...rows.slice(0, MOST_LINES)], textColumns)}\n  and ${figure(rows.length - MOST_LINES)} more ${rest}`;
-}
-
-function relative(ratio: number | null): string {
-  return ratio === null ? "-" : ratio < 1000 ? ratio.toFixed(3) : figure(ratio);
 }
 
 function lossTable({ settings, loss, baselineLoss, relativeLoss, rounds, experts, series }: PartSummary): string {
@@ -97,14 +103,6 @@ function quantileText({ quantiles, settings }: PartSummary): string {
   ]);
 }
 
-/** A point as it is; of quantiles, the outer and middle ones; of categories, all. */
-export function forecastText(value: PendingForecast["combined"], levels: PendingForecast["levels"]): string {
-  if (typeof value === "number") return figure(value, 5);
-  if (!levels) return value.map((share) => share.toFixed(3)).join(" / ");
-  const shown = new Set([0, value.length >> 1, value.length - 1]);
-  return [...shown].map((k) => `${figure(value[k])} (${figure(100 * levels[k])}%)`).join(", ");
-}
-
 function nextText({ series, settings }: PartSummary): string {
   const next = series.flatMap(({ name, next }) => next.map((forecast) => ({ name, ...forecast })));
   if (next.length === 0) return "";
@@ -135,22 +133,12 @@ function partText(part: PartSummary): string[] {
   ];
 }
 
-function methodLine({ settings: { method, net, block, delay, pool }, series }: PartSummary): string {
-  const details = [
-    net ? `${method}, inside the safety net` : `${method}, without the net`,
-    block > 1 ? `blocks of ${counted(block, "row")}` : "",
-    delay > 0 ? `outcomes delayed by ${delay}` : "",
-    pool && series.length > 1 ? "series pooled" : "",
-  ];
-  return `${"Method".padEnd(10)}${details.filter(Boolean).join("; ")}`;
-}
-
 /** The summary of `combine` for a terminal. */
 export function summaryText(summary: Summary): string {
   const others = summary.otherParts.filter(({ series }) => series.length > 0);
   const noNext = summary.series.every(({ next }) => next.length === 0);
   const sections = [
-    `${readingText(summary.reading)}\n${methodLine(summary)}`,
+    `${readingText(summary.reading)}\n${"Method".padEnd(10)}${methodText(summary)}`,
     ...partText(summary),
     noNext ? "For the next forecast, add a row with the experts' forecasts and an empty outcome." : "",
     ...others.flatMap((part) => [

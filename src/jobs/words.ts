@@ -1,7 +1,7 @@
 import { counted, figure, percent } from "../base/text.ts";
 import type { Settings } from "../engine/settings.ts";
 import type { Reading } from "../layouts/dataset.ts";
-import type { DailyCounts, PartSummary } from "./summary.ts";
+import type { DailyCounts, PartSummary, PendingForecast } from "./summary.ts";
 
 // The summary in sentences, shared by the terminal, the report and the page.
 
@@ -10,6 +10,29 @@ export function baselineName({ baseline }: Pick<Settings, "baseline">): string {
   if (typeof baseline === "string") return `the ${baseline}`;
   const names = Object.keys(baseline);
   return names.length === 1 ? names[0] : "the baseline mix";
+}
+
+/** A loss over the baseline's. */
+export function relative(ratio: number | null): string {
+  return ratio === null ? "-" : ratio < 1000 ? ratio.toFixed(3) : figure(ratio);
+}
+
+/** A point as it is; of quantiles, the outer and middle ones; of categories, all. */
+export function forecastText(value: PendingForecast["combined"], levels: PendingForecast["levels"]): string {
+  if (typeof value === "number") return figure(value, 5);
+  if (!levels) return value.map((share) => share.toFixed(3)).join(" / ");
+  const shown = new Set([0, value.length >> 1, value.length - 1]);
+  return [...shown].map((k) => `${figure(value[k])} (${figure(100 * levels[k])}%)`).join(", ");
+}
+
+export function methodText({ settings: { method, net, block, delay, pool }, series }: PartSummary): string {
+  const details = [
+    net ? `${method}, inside the safety net` : `${method}, without the net`,
+    block > 1 ? `blocks of ${counted(block, "row")}` : "",
+    delay > 0 ? `outcomes delayed by ${delay}` : "",
+    pool && series.length > 1 ? "series pooled" : "",
+  ];
+  return details.filter(Boolean).join("; ");
 }
 
 export function verdict({ relativeLoss, rounds, settings }: PartSummary): string {

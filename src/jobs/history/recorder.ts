@@ -1,0 +1,115 @@
+import { Scratch } from "../../base/vectors.ts";
+import type { Chunk } from "../../engine/chunk.ts";
+import type { Engine, Watcher } from "../../engine/engine.ts";
+import type { Round, Ticket } from "../../engine/round.ts";
+import type { Track } from "../../engine/track.ts";
+import { type ForecastHistory, ForecastTrace } from "./forecasts.ts";
+import { type LeadHistory, LeadTrace } from "./lead.ts";
+import { Allowance } from "./trace.ts";
+import { type WeightHistory, WeightTrace } from "./weights.ts";
+
+/** What happened in one series, thinned for drawing. Times are the input's, or else rounds counted from 1. */
+export interface SeriesHistory {
+  readonly lead: LeadHistory;
+  /** Left out for gains, where nothing is forecast. */
+  readonly forecasts?: ForecastHistory;
+  readonly weights: WeightHistory;
+}
+
+/** How much of a series to keep. */
+export interface Resolution {
+  /** Points of a line. */
+  readonly points: number;
+  /** Stretches that weights are averaged over. */
+  readonly stretches: number;
+  /** Experts whose weights are kept apart. */
+  readonly experts: number;
+}
+
+interface Traces {
+  readonly lead: LeadTrace;
+  readonly forecasts: ForecastTrace | undefined;
+  readonly weights: WeightTrace;
+}
+
+const scratch = new Scratch();
+
+/** Keeps what a report draws, in memory that does not grow with the number of rounds. */
+export class HistoryRecorder implements Watcher {
+  private readonly traces = new Map<Track, Traces>();
+
+  constructor(
+    private readonly engine: Engine,
+    private readonly allowance = new Allowance(),
+  ) {}
+
+  issued(track: Track, round: Round, chunk: Chunk, row: number): void {
+    const { forecasts, weights } = this.tracesOf(track);
+    const time = chunk.time?.[row] ?? round.id + 1;
+    const cutoff = chunk.cutoff?.[row] ?? Number.NaN;
+    forecasts?.add(time, cutoff, chunk.actual[row], round);
+    const played = scratch.take(round.experts);
+    const offset = this.engine.explain(track, round, played);
+    weights.add(Number.isNaN(cutoff) ? time : cutoff, round, played, offset);
+  }
+
+  scored(track: Track, round: Round, ticket: Ticket): void {
+    const { lead, forecasts, weights } = this.tracesOf(track);
+    const time = Number.isNaN(ticket.time) ? round.id + 1 : ticket.time;
+    lead.add(time, track.score);
+    // What is issued on gains is the weights themselves.
+    if (!forecasts) weights.add(time, round, round.issued, 0);
+  }
+
+  /** Thins the series for good. It has no history if this run neither forecast nor scored it. */
+  historyOf(series: string, { points, stretches, experts }: Resolution): SeriesHistory | undefined {
+    const track = this.engine.tracks.get(series);
+    const traces = track && this.traces.get(track);
+    if (!traces) return undefined;
+    return {
+      lead: traces.lead.history(points),
+      forecasts: traces.forecasts?.history(points),
+      weights: traces.weights.history(track.roster.names, stretches, experts),
+    };
+  }
+
+  /** Each expert's mean weight over the rounds of all series in which it was present. */
+  meanWeights(): Map<string, number> {
+    const totals = new Map<string, [number, number]>();
+    for (const [{ roster }, { weights }] of this.traces) {
+      roster.names.forEach((name, expert) => {
+        const [weight, rounds] = weights.totalsOf(expert);
+        const [earlierWeight, earlierRounds] = totals.get(name) ?? [0, 0];
+        if (rounds > 0) totals.set(name, [earlierWeight + weight, earlierRounds + rounds]);
+      });
+    }
+    return new Map([...totals].map(([name, [weight, rounds]]) => [name, weight / rounds]));
+  }
+
+  private tracesOf(track: Track): Traces {
+    const { allowance } = this;
+    allowance.enforce();
+    let traces = this.traces.get(track);
+    if (!traces) {
+      const { shape } = this.engine.plan.context;
+      traces = {
+        lead: new LeadTrace(allowance),
+        forecasts: shape === "gains" ? undefined : new ForecastTrace(allowance, shape),
+        weights: new WeightTrace(allowance),
+      };
+      this.traces.set(track, traces);
+    }
+    return traces;
+  }
+}
+
+/** A recorder for each part of a job's input. A job that starts again replaces them. */
+export class Recording {
+  readonly parts: HistoryRecorder[] = [];
+
+  /** The job's `watch` hook. */
+  readonly watch = (engine: Engine, part = 0): Watcher => {
+    this.parts[part] = new HistoryRecorder(engine);
+    return this.parts[part];
+  };
+}
