@@ -1,6 +1,8 @@
 export { adversaries } from "./analysis/adversaries.ts";
 export type { Adversary, BadSequenceOptions, Opponent, Tactic, View } from "./analysis/adversary.ts";
 export { type AttackOptions, type AttackResult, attack } from "./analysis/attack.ts";
+export { compare, type OracleOptions, type OracleResult, oracle } from "./analysis/compare/compare.ts";
+export type { CompareOptions, Comparison, Entry } from "./analysis/compare/contest.ts";
 export { compliantMethod } from "./analysis/theorem-6.ts";
 export { type ErrorCode, SafehedgeError } from "./base/errors.ts";
 export {

@@ -1,5 +1,41 @@
 import type { Command } from "commander";
+import { SWITCHES } from "../analysis/compare/contest.ts";
+import { compare } from "../jobs/compare.ts";
+import { openDataset } from "../layouts/open-dataset.ts";
+import { methods } from "../methods/table.ts";
+import { comparisonText } from "./compare-text.ts";
+import { addMethodFlags, addParameter, type Flags, parseList } from "./flags.ts";
+import { addLayoutFlags, openSources, shareRead } from "./input.ts";
+import { Progress } from "./progress.ts";
+import { print } from "./terminal.ts";
+
+interface CompareFlags extends Flags {
+  methods?: string[];
+  oracles: boolean;
+  switches?: number;
+  json?: boolean;
+}
 
 export function define(command: Command): void {
-  command.action(() => command.error("this command is not built yet"));
+  command
+    .argument("<files...>", "tables of forecasts and outcomes, or - for standard input")
+    .optionsGroup("Results:")
+    .option("--json", "print the comparison as JSON")
+    .optionsGroup("Comparing:")
+    .option("--methods <names>", "compare only these methods, such as auto,mlpol (default: all)", parseList)
+    .option("--no-oracles", "leave the hindsight oracles out");
+  addParameter(command, "switches", SWITCHES, "Comparing:");
+  const optionsOf = addMethodFlags(command, { methods });
+  const layoutOf = addLayoutFlags(command);
+
+  command.action(async (files: string[], flags: CompareFlags) => {
+    const sources = await openSources(files);
+    const dataset = await openDataset(sources, layoutOf(flags));
+    const options = { ...optionsOf(flags), methods: flags.methods, oracles: flags.oracles, switches: flags.switches };
+    const bar = new Progress();
+    const progress = (stage: string, rounds: number, share = shareRead(sources)): Promise<void> =>
+      bar.update(stage, share, rounds);
+    const summary = await compare({ dataset, options, progress }).finally(() => bar.stop());
+    print(summary, () => comparisonText(summary), flags);
+  });
 }

@@ -25,7 +25,8 @@ export function forecastText(value: PendingForecast["combined"], levels: Pending
   return [...shown].map((k) => `${figure(value[k])} (${figure(100 * levels[k])}%)`).join(", ");
 }
 
-export function methodText({ settings: { method, net, block, delay, pool }, series }: PartSummary): string {
+export function methodText({ settings, series }: { settings: Settings; series: { length: number } }): string {
+  const { method, net, block, delay, pool } = settings;
   const details = [
     net ? `${method}, inside the safety net` : `${method}, without the net`,
     block > 1 ? `blocks of ${counted(block, "row")}` : "",

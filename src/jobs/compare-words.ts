@@ -1,0 +1,56 @@
+import type { Comparison, Entry } from "../analysis/compare/contest.ts";
+import { SIGNIFICANCE } from "../analysis/compare/verdict.ts";
+import { counted, percent } from "../base/text.ts";
+import { baselineName } from "./words.ts";
+
+// A comparison in sentences, shared by the terminal and the report.
+
+function gainOf({ relativeLoss }: Entry): string {
+  const gain = 1 - (relativeLoss ?? 1);
+  return `${percent(Math.abs(gain))} ${gain < 0 ? "more" : "less"}`;
+}
+
+export function pValueText({ test }: Entry): string {
+  return test === null ? "-" : test.pValue < 0.001 ? "<0.001" : test.pValue.toFixed(3);
+}
+
+/** Whether anything beat the baseline, and what to do about it. */
+export function findingLines({ entries, settings, verdict: { finding, best, significant } }: Comparison): string[] {
+  const baseline = baselineName(settings);
+  const entryOf = (name: string): Entry | undefined => entries.find((one) => one.name === name && !one.hindsight);
+  const leader = entryOf(best) as Entry;
+  const over = `over ${counted(leader.scored, "round")}`;
+  if (finding === "none") {
+    return [`Nothing beats ${baseline} on these data: no method had less ${settings.loss} loss ${over}.`];
+  }
+  const lead = `${best} had ${gainOf(leader)} ${settings.loss} loss than ${baseline} ${over}`;
+  const doubt = leader.test ? "that may be chance" : "the history is too short to tell that from chance";
+  const lines =
+    finding === "unclear"
+      ? [`Nothing clearly beats ${baseline}: ${lead}, but ${doubt}.`]
+      : [`The best method: ${lead}.`, `Better than ${baseline} by more than chance: ${significant.join(", ")}.`];
+  const auto = entryOf("auto");
+  if (auto && auto !== leader) {
+    lines.push(`The default, auto, had ${gainOf(auto)}. A winner picked afterwards tends to do less well later.`);
+  }
+  return lines;
+}
+
+/** How to read the table. */
+export function legendLines({ entries, settings }: Comparison): string[] {
+  const baseline = baselineName(settings);
+  const test = entries.find((entry) => entry.test)?.test;
+  const lines = [`Worst trail: the furthest that a series was behind ${baseline}, in bad rounds.`];
+  if (test) {
+    const sample = test.over === "time" ? counted(test.observations, "forecast time") : `${test.observations} series`;
+    const overlap = test.overlap > 0 ? `, allowing for outcomes ${counted(test.overlap, "step")} late` : "";
+    lines.push(
+      `p: Diebold–Mariano test against ${baseline}, over ${sample}${overlap}.`,
+      `"More than chance" means p below ${SIGNIFICANCE} after allowing for the number of methods tried.`,
+    );
+  }
+  if (entries.some(({ hindsight }) => hindsight)) {
+    lines.push("Hindsight rows chose after seeing every outcome, so nobody could have issued them.");
+  }
+  return lines;
+}
