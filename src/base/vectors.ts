@@ -39,3 +39,10 @@ export function sortStretch(values: Float64Array, start: number, count: number):
     values[at] = value;
   }
 }
+
+/** Scales a stretch to sum to 1. If it is all zeros, its places share equally. */
+export function normalise(values: Float64Array, start: number, count: number): void {
+  let total = 0;
+  for (let k = start; k < start + count; k++) total += values[k];
+  for (let k = start; k < start + count; k++) values[k] = total > 0 ? values[k] / total : 1 / count;
+}

@@ -1,5 +1,5 @@
 import { quote, SafehedgeError } from "../base/errors.ts";
-import { sortStretch } from "../base/vectors.ts";
+import { normalise, sortStretch } from "../base/vectors.ts";
 import type { Loss } from "../losses/loss.ts";
 import type { Shape } from "../losses/shape.ts";
 import { type Chunk, widthOf } from "./chunk.ts";
@@ -158,10 +158,4 @@ export class Intake {
 
 function refuse(chunk: Chunk, row: number, column: number, cause: string): never {
   throw new SafehedgeError("input", `${placeOf(chunk, row)}, expert ${quote(chunk.experts[column])}: ${cause}.`);
-}
-
-function normalise(values: Float64Array, start: number, count: number): void {
-  let total = 0;
-  for (let k = start; k < start + count; k++) total += values[k];
-  for (let k = start; k < start + count; k++) values[k] = total > 0 ? values[k] / total : 1 / count;
 }
