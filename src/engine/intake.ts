@@ -103,16 +103,16 @@ export class Intake {
     round.mean[0] = total / present;
   }
 
-  /** Makes a forecast valid for its shape: quantiles sorted and around their anchor, probabilities a distribution. */
+  /** Makes a forecast valid for its shape: quantiles sorted and around their anchor, probabilities and weights a distribution. */
   tidy(forecast: Float64Array, { width, levels }: Round, anchor: number): void {
     if (this.shape === "quantile") {
       sortStretch(forecast, 0, width);
       for (let k = 0; k < width; k++) {
         if (levels[k] < 0.5 ? forecast[k] > anchor : levels[k] > 0.5 && forecast[k] < anchor) forecast[k] = anchor;
       }
-    } else if (this.shape === "event" || this.shape === "category") {
+    } else if (this.shape !== "point") {
       for (let k = 0; k < width; k++) forecast[k] = Math.min(1, Math.max(0, forecast[k]));
-      if (this.shape === "category") normalise(forecast, 0, width);
+      if (this.shape !== "event") normalise(forecast, 0, width);
     }
   }
 

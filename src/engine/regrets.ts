@@ -34,7 +34,7 @@ function bareBounds({ method, context }: Plan, prior: Float64Array, rounds: numb
 export function provenBounds(plan: Plan, roster: Roster, rounds: number, bestGain: number): Regrets {
   const { net, budget } = plan.settings;
   const bare = bareBounds(plan, roster.prior, rounds, bestGain);
-  const toLearner = net ? regretToLearner(budget, rounds) : 0;
+  const toLearner = net ? regretToLearner(budget, rounds, roster.baselineWeights) : 0;
   const best = (bare.best ?? Infinity) + toLearner;
   const toPrior = (bare.mixture ?? Infinity) + toLearner;
   const promised = net ? budget : Infinity;

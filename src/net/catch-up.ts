@@ -1,5 +1,5 @@
-/** Sixteen halvings of the rate cover about a billion rounds. */
-const ACCOUNTS = 16;
+/** An account serves about four times as many rounds as the one before it, so twelve reach past a hundred million. */
+const ACCOUNTS = 12;
 const RISK = ACCOUNTS;
 const TOTAL = ACCOUNTS + 1;
 
@@ -28,7 +28,6 @@ export class CatchUp {
   stake(risk: number, bet: Float64Array): number {
     const { state } = this;
     const { balances } = state;
-    bet[TOTAL] = 0;
     if (state.scale === 0 || !(risk > 0 && risk < Infinity)) return 0;
     const fastest = 1 / (2 * risk);
     let total = 0;
@@ -58,10 +57,16 @@ export class CatchUp {
   }
 }
 
-export function catchUpRegret(funds: number, rounds: number): number {
+/**
+ * The most that the accounts can fall behind the learner, for gains in [0, 1] with nothing pending, when a step risks
+ * at most `risk`. It is derived in docs/net.md.
+ */
+export function catchUpRegret(funds: number, rounds: number, risk: number): number {
   let least = Infinity;
-  for (let j = 1, rate = 0.5; j < ACCOUNTS; j++, rate /= 2) {
-    least = Math.min(least, rate * rounds + Math.max(0, Math.log(ACCOUNTS / (rate * funds)) - 1) / rate);
+  for (let j = 0, rate = 1; j < ACCOUNTS; j++, rate /= 2) {
+    if (rate * risk > 0.5) continue;
+    const noise = (rate * rounds * risk * risk) / (2 * (1 - rate * risk));
+    least = Math.min(least, noise + Math.max(0, Math.log(ACCOUNTS / (rate * funds)) - 1) / rate);
   }
   return funds + least;
 }

@@ -24,9 +24,8 @@ export class Ledger {
     return lead + allowance - MARGIN * (Math.abs(lead) + allowance);
   }
 
-  /** Takes as much of the step as is wanted and safe, and books it. */
-  grant(step: Step, wanted: number): void {
-    this.reach(step, wanted, this.cushion(), this.budget);
+  /** Commits to the forecast that `reach` last wrote. */
+  book(step: Step): void {
     this.exposure.book(step, step.issued);
   }
 
@@ -35,10 +34,17 @@ export class Ledger {
   }
 
   /**
-   * Blends the step at a trust, up to `wanted`, that keeps the exposure within `limit`.
+   * Blends the step at a trust, up to `wanted`, that keeps the exposure within the cushion. A policy may ask for a
+   * lower limit, or count on a smaller budget, but never the reverse.
    * Each trial is judged on the rounded forecast that would be issued, and only one that passed is kept.
    */
-  reach(step: Step, wanted: number, limit: number, budget: number): void {
+  reach(step: Step, wanted: number, ownLimit = Infinity, ownBudget = Infinity): void {
+    const limit = Math.min(ownLimit, this.cushion());
+    const budget = Math.min(ownBudget, this.budget);
+    if (budget === 0) {
+      blend(step, 0);
+      return;
+    }
     const exposed = this.exposureAt(step, wanted, budget);
     if (!(exposed <= limit)) blend(step, this.search(step, wanted, exposed, limit, budget));
   }

@@ -7,8 +7,10 @@ import type { Step } from "./step.ts";
 
 /** The share of the free cushion that one forecast may put at risk. */
 const SPEND = 0.7;
-/** The share of the budget that funds the second stage. */
+/** The share of the budget that funds the second stage. Short series and blocks need most of it in the first. */
 const RESERVED = 0.25;
+/** The same for gains. Nothing is ever pending there, so a small first stage grows as soon as the learner wins. */
+const RESERVED_FOR_GAINS = 0.75;
 
 const FIRST_TRUST = STAKES_WIDTH;
 const WANTED = STAKES_WIDTH + 1;
@@ -20,12 +22,14 @@ export class Net {
   readonly state: StateTree;
   readonly ledger: Ledger;
   private readonly catchUp = new CatchUp();
+  private readonly reserved: number;
 
   constructor(
     private readonly loss: Loss,
     score: Score,
     budget: number,
   ) {
+    this.reserved = loss.badRound === undefined ? RESERVED : RESERVED_FOR_GAINS;
     this.ledger = new Ledger(score, loss.createExposure(), budget);
     this.state = { exposure: this.ledger.exposure.state, catchUp: this.catchUp.state };
   }
@@ -34,25 +38,23 @@ export class Net {
   issue(step: Step): void {
     const { ledger, catchUp } = this;
     const { exposure, budget, score } = ledger;
-    if (budget === 0) {
-      step.bet[FIRST_TRUST] = 1;
-      ledger.grant(step, 0);
-      return;
-    }
-    catchUp.fund(score.badRound, RESERVED * budget);
-    const spendable = (1 - RESERVED) * budget;
+    const { bet } = step;
+    // What an earlier round left here would make equal states differ in their snapshots.
+    if (bet[FIRST_TRUST] < 1) bet.fill(0);
+    catchUp.fund(score.badRound, this.reserved * budget);
+    const spendable = (1 - this.reserved) * budget;
     const pending = exposure.total(score.badRound, spendable);
-    ledger.reach(step, 1, pending + SPEND * (ledger.cushion() - catchUp.state.reserve - pending), spendable);
+    const limit = pending + SPEND * (ledger.cushion() - catchUp.state.reserve - pending);
+    ledger.reach(step, 1, limit, spendable);
 
     const first = step.trust;
-    let wanted = first;
+    bet[FIRST_TRUST] = first;
     if (first < 1) {
       const risk = (1 - first) * exposure.alone(step, step.proposal, score.badRound);
-      wanted = Math.min(1, first + (1 - first) * catchUp.stake(risk, step.bet));
+      bet[WANTED] = Math.min(1, first + (1 - first) * catchUp.stake(risk, bet));
+      if (bet[WANTED] > first) ledger.reach(step, bet[WANTED]);
     }
-    step.bet[FIRST_TRUST] = first;
-    step.bet[WANTED] = wanted;
-    ledger.grant(step, wanted);
+    ledger.book(step);
   }
 
   /** The step's outcome is known, and the baseline lost this much on it. */
@@ -73,6 +75,7 @@ export class Net {
 }
 
 /** The proven limit on the net's regret to its learner, for gains in [0, 1] with nothing pending. */
-export function regretToLearner(budget: number, rounds: number): number {
-  return Math.min(rounds, catchUpRegret(RESERVED * budget, rounds));
+export function regretToLearner(budget: number, rounds: number, baseline: Float64Array): number {
+  const risk = 1 - baseline.reduce((least, weight) => Math.min(least, weight));
+  return Math.min(risk * rounds, catchUpRegret(RESERVED_FOR_GAINS * budget, rounds, risk));
 }
