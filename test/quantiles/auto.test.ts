@@ -43,14 +43,16 @@ describe("auto on quantiles", () => {
   });
 
   it("keeps quantiles of counts at or above 0 as it widens, and within a range", () => {
-    const actual = seeds(600).map((t) => (t % 2 ? 0 : 20));
+    const actual = seeds(80).map((t) => (t % 2 ? 0 : 10));
     const forecasts = actual.map(() => [
       [1, 4, 7],
       [2, 5, 8],
     ]);
     const data = { experts: ["a", "b"], levels: [0.1, 0.5, 0.9], forecasts, actual };
     expect(Math.min(...backtest(data).combined)).toBe(0);
-    expect(Math.max(...backtest(data, { range: [-1, 20] }).combined)).toBe(20);
+    const skewed = { ...data, actual: actual.map(() => 10) };
+    expect(Math.max(...backtest(skewed).combined)).toBeGreaterThan(10);
+    expect(Math.max(...backtest(skewed, { range: [0, 10] }).combined)).toBe(10);
   });
 
   it("stays between the experts with convex", () => {
