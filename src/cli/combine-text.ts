@@ -4,6 +4,7 @@ import {
   baselineName,
   dailyNotes,
   forecastText,
+  largestWeights,
   methodText,
   promiseLines,
   readingLines,
@@ -68,14 +69,6 @@ function lossTable({ settings, loss, baselineLoss, relativeLoss, rounds, experts
   if (latest && latest.offset !== 0)
     lines.push(`The latest forecast adds an offset of ${figure(latest.offset)} to the weighted experts.`);
   return lines.join("\n");
-}
-
-export function largestWeights(weights: Readonly<Record<string, number>>, most: number): string {
-  const ranked = Object.entries(weights).sort((a, b) => b[1] - a[1]);
-  return ranked
-    .slice(0, most)
-    .map(([name, weight]) => `${name} ${weight.toFixed(2)}`)
-    .join(", ");
 }
 
 function seriesTable({ series, settings, typicalRelativeLoss }: PartSummary): string {

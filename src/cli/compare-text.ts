@@ -1,24 +1,9 @@
-import type { Entry } from "../analysis/compare/contest.ts";
 import { figure } from "../base/text.ts";
 import type { CompareSummary } from "../jobs/compare.ts";
-import { findingLines, legendLines, pValueText } from "../jobs/compare-words.ts";
+import { choiceLines, findingLines, legendLines, pValueText } from "../jobs/compare-words.ts";
 import { baselineName, methodText, relative } from "../jobs/words.ts";
-import { largestWeights, paragraph, readingText } from "./combine-text.ts";
+import { paragraph, readingText } from "./combine-text.ts";
 import { table } from "./table.ts";
-
-/** With one series, what each oracle chose. */
-function choiceLines({ name, choices }: Entry): string[] {
-  if (choices?.length !== 1) return [];
-  const [{ weights = {}, sequence }] = choices;
-  if (sequence) {
-    const stints = sequence.slice(0, 8).map(({ from, expert }) => `${expert} from round ${figure(from + 1)}`);
-    return [`The ${name}: ${stints.join(", ")}${sequence.length > stints.length ? ", ..." : "."}`];
-  }
-  const used = Object.entries(weights).filter(([, weight]) => Math.abs(weight) >= 0.005);
-  if (used.length === 1 && used[0][1] === 1) return [`The ${name}: ${used[0][0]}.`];
-  const shown = Object.fromEntries(used.sort((a, b) => Math.abs(b[1]) - Math.abs(a[1])).slice(0, 6));
-  return [`The ${name}: ${largestWeights(shown, 6)}${used.length > 6 ? ", ..." : "."}`];
-}
 
 function ranking({ entries, settings }: CompareSummary, manySeries: boolean): string {
   const head = ["", "", `mean ${settings.loss} loss`, `vs ${baselineName(settings)}`];

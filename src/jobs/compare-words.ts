@@ -1,7 +1,7 @@
 import type { Comparison, Entry } from "../analysis/compare/contest.ts";
 import { SIGNIFICANCE } from "../analysis/compare/verdict.ts";
-import { counted, percent } from "../base/text.ts";
-import { baselineName } from "./words.ts";
+import { counted, figure, percent } from "../base/text.ts";
+import { baselineName, largestWeights } from "./words.ts";
 
 // A comparison in sentences, shared by the terminal and the report.
 
@@ -53,4 +53,18 @@ export function legendLines({ entries, settings }: Comparison): string[] {
     lines.push("Hindsight rows chose after seeing every outcome, so nobody could have issued them.");
   }
   return lines;
+}
+
+/** With one series, what each oracle chose. */
+export function choiceLines({ name, choices }: Entry): string[] {
+  if (choices?.length !== 1) return [];
+  const [{ weights = {}, sequence }] = choices;
+  if (sequence) {
+    const stints = sequence.slice(0, 8).map(({ from, expert }) => `${expert} from round ${figure(from + 1)}`);
+    return [`The ${name}: ${stints.join(", ")}${sequence.length > stints.length ? ", ..." : "."}`];
+  }
+  const used = Object.entries(weights).filter(([, weight]) => Math.abs(weight) >= 0.005);
+  if (used.length === 1 && used[0][1] === 1) return [`The ${name}: ${used[0][0]}.`];
+  const shown = Object.fromEntries(used.sort((a, b) => Math.abs(b[1]) - Math.abs(a[1])).slice(0, 6));
+  return [`The ${name}: ${largestWeights(shown, 6)}${used.length > 6 ? ", ..." : "."}`];
 }

@@ -135,3 +135,11 @@ export function dailyNotes(daily: DailyCounts): string[] {
     ]),
   ];
 }
+
+export function largestWeights(weights: Readonly<Record<string, number>>, most: number): string {
+  const ranked = Object.entries(weights).sort((a, b) => b[1] - a[1]);
+  return ranked
+    .slice(0, most)
+    .map(([name, weight]) => `${name} ${weight.toFixed(2)}`)
+    .join(", ");
+}
