@@ -6,6 +6,8 @@ export interface Source {
   readonly size: number;
   /** Stored bytes that the latest read has consumed, for progress. */
   readonly position: number;
+  /** The content's first few bytes, which tell binary formats apart. */
+  readonly head: Uint8Array;
   /** The content as text. A byte-order mark wins over `encoding`, which defaults to UTF-8. */
   text(encoding?: string): AsyncIterable<string>;
   /** Random access to the content, for binary formats. */
@@ -29,12 +31,16 @@ export interface FormatOptions extends Styles {
   format?: "csv" | "parquet" | "xlsx" | "json" | "jsonl";
   /** Styles of earlier runs, used only where this file alone has two readings. */
   remembered?: Styles;
+  /** Dates will meet those of another file or run, so their order within this file is not enough. */
+  datesMustBeExact?: boolean;
 }
 
 /** A run of rows. Columns are addressed by their position in the header. */
 export interface Batch {
   readonly length: number;
-  /** Such as `sales.csv, row 12`, with the row number that an editor or spreadsheet shows. */
+  /** The row number that an editor or spreadsheet shows. */
+  line(row: number): number;
+  /** Such as `sales.csv, row 12`. */
   place(row: number): string;
   /** The cells as stored, for keys that are written out again. */
   cells(column: number): readonly Cell[];

@@ -1,0 +1,13 @@
+import { normalizeEncoding } from "@exodus/bytes/encoding.js";
+import { quote, SafehedgeError } from "../base/errors.ts";
+
+export function isGzip(head: Uint8Array): boolean {
+  return head[0] === 0x1f && head[1] === 0x8b;
+}
+
+/** The standard name of an encoding. An unknown one is refused, where a decoder would pass over it. */
+export function checkEncoding(label: string): string {
+  const encoding = normalizeEncoding(label);
+  if (encoding !== null && encoding !== "replacement") return encoding;
+  throw new SafehedgeError("option", `There is no encoding ${quote(label)}. Give --encoding a name such as utf-8, windows-1252 or utf-16le.`);
+}

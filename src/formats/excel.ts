@@ -1,0 +1,81 @@
+import { unzipSync } from "fflate";
+import readWorkbook from "read-excel-file/universal";
+import { quote, SafehedgeError } from "../base/errors.ts";
+import { Day } from "./cells.ts";
+import { decoding, type Grid, noRows } from "./grid.ts";
+import { LIMITS, pastLimit } from "./limits.ts";
+import { readHeading, SheetBody } from "./sheet.ts";
+import type { Cell, FormatOptions, Source } from "./table.ts";
+
+interface Sheet {
+  readonly sheet: string;
+  readonly data: Cell[][];
+}
+
+async function readSheets(source: Source): Promise<Sheet[]> {
+  const tooLarge = (size: number): void => {
+    if (size > LIMITS.workbookBytes) throw pastLimit(source.name, "its unpacked size", LIMITS.workbookBytes, "bytes", "Save the sheet as CSV");
+  };
+  const file = await source.bytes();
+  tooLarge(file.byteLength);
+  const bytes = await file.slice(0);
+  let unpacked = 0;
+  const measure = ({ originalSize }: { originalSize: number }): boolean => {
+    unpacked += originalSize;
+    return false;
+  };
+  unzipSync(new Uint8Array(bytes), { filter: measure });
+  tooLarge(unpacked);
+  return (await readWorkbook(bytes, { trim: false })) as unknown as Sheet[];
+}
+
+/** The sheet that was named, or else the only one that holds a table of numbers. */
+function chooseSheet(name: string, sheets: readonly Sheet[], wanted: string | undefined): Sheet {
+  const filled = sheets.filter(({ data }) => data.length > 0);
+  if (filled.length === 0) throw noRows(name, false);
+  const tables = filled.filter(({ data }) => data.filter((row) => row.some((cell) => typeof cell === "number")).length > 1);
+  const fitting = wanted === undefined ? (tables.length > 0 ? tables : filled) : sheets.filter(({ sheet }) => sheet.toLowerCase() === wanted.toLowerCase());
+  if (fitting.length === 1) return fitting[0];
+  const cause = wanted === undefined ? "several sheets hold tables" : `there is no sheet ${quote(wanted)}`;
+  throw new SafehedgeError("option", `${name}: ${cause}. Choose one with --sheet: ${filled.map(({ sheet }) => quote(sheet)).join(", ")}.`);
+}
+
+/** A workbook stores times as fractions of a day, so they are rounded to the second, and to days where a column has only those. */
+function tidyDates(rows: Cell[][]): void {
+  const timed = new Set<number>();
+  const eachDate = (change: (time: number, column: number) => Date): void => {
+    for (const row of rows) {
+      row.forEach((cell, column) => {
+        if (cell instanceof Date) row[column] = change(cell.getTime(), column);
+      });
+    }
+  };
+  eachDate((time, column) => {
+    const rounded = 1000 * Math.round(time / 1000);
+    if (rounded % 86_400_000 !== 0) timed.add(column);
+    return new Date(rounded);
+  });
+  eachDate((time, column) => (timed.has(column) ? new Date(time) : new Day(time)));
+}
+
+export async function openExcel(source: Source, options: FormatOptions): Promise<Grid> {
+  const { name } = source;
+  const sheets = await decoding(name, "an Excel workbook", () => readSheets(source));
+  const { sheet, data } = chooseSheet(name, sheets, options.sheet);
+  tidyDates(data);
+  const heading = readHeading(name, data.slice(0, 1000));
+  const body = new SheetBody(name, heading);
+  const blocks = [...body.take(data), ...body.end()];
+  if (blocks.length === 0) throw noRows(name, true);
+  const others = sheets
+    .filter((other) => other.sheet !== sheet && other.data.length > 0)
+    .map((other) => ({ what: `sheet ${quote(other.sheet)}`, reason: "only one sheet is read (--sheet)" }));
+  return {
+    format: `Excel, sheet ${quote(sheet)}`,
+    header: heading.header,
+    first: blocks[0],
+    leftOut: [...others, ...heading.leftOut],
+    dotIsDecimal: false,
+    blocks: () => blocks,
+  };
+}

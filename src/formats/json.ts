@@ -1,0 +1,151 @@
+import { type Block, blockOfRows, blocksOfColumns, decoding, type Grid, noRows, rowsPerBlock, unreadable } from "./grid.ts";
+import { LIMITS, pastLimit } from "./limits.ts";
+import { tooManyEmpty } from "./sheet.ts";
+import type { Cell, FormatOptions, Source } from "./table.ts";
+import { checkLine, cleanText } from "./text.ts";
+
+type Entries = Record<string, unknown>;
+
+function isRecord(value: unknown): value is Entries {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** Python writes NaN where JSON has null, and whole numbers too long for a double are ids whose digits must stay. */
+function parse(text: string): unknown {
+  try {
+    if (!/[:[,] ?\d{16,}\s*[,}\]]/.test(text)) return JSON.parse(text);
+  } catch (error) {
+    if (!/NaN|Infinity/.test(text)) throw error;
+  }
+  const tokens = /"[^"\\]*(?:\\.[^"\\]*)*"|(NaN|-?Infinity|(?<![\d.eE+-])\d{16,}(?![\d.eE]))/g;
+  return JSON.parse(text.replace(tokens, (token, bare) => (bare ? `"${bare}"` : token)));
+}
+
+function cellOf(value: unknown): Cell {
+  if (typeof value !== "object" || value === null) return (value ?? null) as Cell;
+  return Array.isArray(value) ? "(a list)" : "(an object)";
+}
+
+function rowOf(record: Entries, header: readonly string[]): Cell[] {
+  return header.map((key) => (Object.hasOwn(record, key) ? cellOf(record[key]) : null));
+}
+
+function addKeys(keys: Set<string>, record: Entries, name: string): void {
+  for (const key in record) keys.add(key);
+  if (keys.size > LIMITS.columns) throw pastLimit(name, "the number of keys", LIMITS.columns, "columns", "Keep only the forecasts");
+}
+
+function* blocksOfRecords(records: readonly Entries[], header: readonly string[]): Generator<Block> {
+  const step = rowsPerBlock(header.length);
+  for (let from = 0; from < records.length; from += step) {
+    const rows = records.slice(from, from + step).map((record) => rowOf(record, header));
+    yield blockOfRows(rows, rows.map((_, row) => from + row + 1));
+  }
+}
+
+/** The shapes that pandas and R write: records, columns, or a header beside rows. */
+function tableOf(name: string, json: unknown): Pick<Grid, "header"> & { blocks(): Generator<Block> } {
+  const { columns, data, index } = isRecord(json) ? json : ({} as Entries);
+  const records = Array.isArray(json) ? json : data;
+  if (Array.isArray(records) && records.every(isRecord)) {
+    const keys = new Set<string>();
+    for (const record of records) addKeys(keys, record, name);
+    return { header: [...keys], blocks: () => blocksOfRecords(records, [...keys]) };
+  }
+  const byColumn = (header: string[], values: unknown[][]): ReturnType<typeof tableOf> => {
+    if (values.some(({ length }) => length !== values[0].length)) throw unreadable(name, "its columns differ in length. Fill the gaps with null");
+    return { header, blocks: () => blocksOfColumns(values.map((column) => column.map(cellOf)), 0) };
+  };
+  if (Array.isArray(columns) && Array.isArray(data) && data.every((row) => row?.length === columns.length)) {
+    const values = columns.map((_, column) => data.map((row) => row[column]));
+    return Array.isArray(index) ? byColumn(["", ...columns.map(String)], [index, ...values]) : byColumn(columns.map(String), values);
+  }
+  const values = isRecord(json) ? Object.values(json) : [undefined];
+  if (values.every(Array.isArray)) return byColumn(Object.keys(json as Entries), values);
+  if (values.every(isRecord)) {
+    const labels = [...new Set(values.flatMap(Object.keys))];
+    return byColumn(["", ...Object.keys(json as Entries)], [labels, ...values.map((column) => rowOf(column, labels))]);
+  }
+  throw unreadable(name, 'it is JSON, but not a table. Give an array of records, such as [{"actual": 1, "a": 2}]');
+}
+
+export async function openJson(source: Source, { encoding }: FormatOptions): Promise<Grid> {
+  const { name } = source;
+  let text = "";
+  for await (const piece of cleanText(source, encoding)) {
+    text += piece;
+    if (text.length > LIMITS.jsonCharacters) throw pastLimit(name, "the JSON", LIMITS.jsonCharacters, "characters", "Save it as JSON Lines, CSV or Parquet");
+  }
+  if (text.trim() === "") throw noRows(name, false);
+  const table = tableOf(name, await decoding(name, "JSON", () => parse(text)));
+  const [first] = table.blocks();
+  if (!first) throw noRows(name, false);
+  return { ...table, format: "JSON", first, leftOut: [], dotIsDecimal: true };
+}
+
+/** The records in each piece of text, with their line numbers. */
+async function* readLines(source: Source, encoding: string | undefined): AsyncIterable<[Entries, number][]> {
+  let line = 0;
+  let latest = 0;
+  const read = (lines: readonly string[]): [Entries, number][] => {
+    const records: [Entries, number][] = [];
+    for (const text of lines) {
+      line++;
+      if (line - latest > LIMITS.emptyRowsTogether) throw tooManyEmpty(`${source.name}, row ${line}`);
+      if (text.trim() === "") continue;
+      latest = line;
+      records.push([recordOf(text) ?? refuseLine(`${source.name}, row ${line}`), line]);
+    }
+    return records;
+  };
+  let rest = "";
+  for await (const text of cleanText(source, encoding)) {
+    const lines = (rest + text).split("\n");
+    rest = lines.pop() as string;
+    yield read(lines);
+    checkLine(`${source.name}, row ${line + 1}`, rest.length);
+  }
+  yield read([rest]);
+}
+
+function recordOf(text: string): Entries | undefined {
+  try {
+    const value = parse(text);
+    return isRecord(value) ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function refuseLine(place: string): never {
+  throw unreadable(place, "it is not one JSON object. Mend or delete the line; the file may be cut short");
+}
+
+/** Whether text that starts like JSON has one flat record on its first line. */
+export function startsWithRecord(text: string): boolean {
+  const record = recordOf(text.trimStart().split("\n", 1)[0]);
+  return record !== undefined && Object.values(record).some((value) => typeof value !== "object");
+}
+
+export async function openJsonLines(source: Source, { encoding }: FormatOptions): Promise<Grid> {
+  // Records may leave out what is missing, so only the whole file tells its columns.
+  const keys = new Set<string>();
+  for await (const records of readLines(source, encoding)) for (const [record] of records) addKeys(keys, record, source.name);
+  const header = [...keys];
+
+  async function* blocks(): AsyncIterable<Block> {
+    let rows: Cell[][] = [];
+    let lines: number[] = [];
+    for await (const records of readLines(source, encoding)) {
+      for (const [record, line] of records) {
+        lines.push(line);
+        if (rows.push(rowOf(record, header)) < rowsPerBlock(header.length)) continue;
+        yield blockOfRows(rows, lines);
+        [rows, lines] = [[], []];
+      }
+    }
+    if (rows.length > 0) yield blockOfRows(rows, lines);
+  }
+  for await (const first of blocks()) return { format: "JSON Lines", header, first, leftOut: [], dotIsDecimal: true, blocks };
+  throw noRows(source.name, false);
+}

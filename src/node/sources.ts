@@ -1,0 +1,127 @@
+import * as fs from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { pipeline, type Readable } from "node:stream";
+import { pipeline as pour } from "node:stream/promises";
+import { DecodeStream } from "encoding-sniffer";
+import { SafehedgeError } from "../base/errors.ts";
+import { checkEncoding, isGzip } from "../formats/bytes.ts";
+import { checkUnpacked, LIMITS } from "../formats/limits.ts";
+import type { Source } from "../formats/table.ts";
+
+const CAUSES: Record<string, string> = {
+  ENOENT: "there is no such file. Check its name and folder",
+  ENOTDIR: "there is no such file. Check its name and folder",
+  EACCES: "permission is denied. Make it readable",
+  EISDIR: "it is a folder. Name the files in it",
+  Z_BUF_ERROR: "the gzip data is cut short. Pack or download it again",
+  Z_DATA_ERROR: "the gzip data is damaged. Pack or download it again",
+};
+
+function cannotRead(name: string, error: unknown): unknown {
+  const { code, message } = error as NodeJS.ErrnoException;
+  if (error instanceof SafehedgeError || code === undefined) return error;
+  return new SafehedgeError("input", `Cannot read ${name}: ${CAUSES[code] ?? message}.`);
+}
+
+/** A file on disk. It is opened for each reading, so that a hub's thousands of files hold no descriptors. */
+export class FileSource implements Source {
+  position = 0;
+  head: Uint8Array;
+  readonly size: number;
+  readonly gzipped: boolean;
+
+  /** Use `fileSource`. */
+  constructor(
+    readonly path: string,
+    readonly name: string,
+  ) {
+    this.size = fs.statSync(path).size;
+    this.head = new Uint8Array(this.read(0, 8));
+    this.gzipped = isGzip(this.head);
+  }
+
+  async *text(encoding = "utf-8"): AsyncIterable<string> {
+    const decoder = new DecodeStream({ transportLayerEncodingLabel: checkEncoding(encoding) });
+    try {
+      yield* pipeline(this.content(), decoder, ignore);
+    } catch (error) {
+      throw cannotRead(this.name, error);
+    }
+  }
+
+  async bytes(): ReturnType<Source["bytes"]> {
+    if (!this.gzipped) return { byteLength: this.size, slice: async (start, end) => this.read(start, end) };
+    const pieces: Uint8Array<ArrayBuffer>[] = [];
+    for await (const piece of this.content(LIMITS.gzippedBinaryBytes)) pieces.push(piece as Uint8Array<ArrayBuffer>);
+    const blob = new Blob(pieces);
+    return { byteLength: blob.size, slice: (start, end) => blob.slice(start, end).arrayBuffer() };
+  }
+
+  /** The content's bytes, unpacked. */
+  async *content(most?: number): AsyncIterable<Uint8Array> {
+    const zlib = this.gzipped ? await import("node:zlib") : undefined;
+    const file = fs.createReadStream(this.path);
+    let unpacked = 0;
+    try {
+      for await (const piece of zlib ? pipeline(file, zlib.createGunzip({ chunkSize: 65_536 }), ignore) : file) {
+        this.position = file.bytesRead;
+        unpacked += piece.length;
+        if (zlib) checkUnpacked(this.name, unpacked, this.size, most);
+        yield piece;
+      }
+    } catch (error) {
+      throw cannotRead(this.name, error);
+    }
+  }
+
+  private read(start: number, end = this.size): ArrayBuffer {
+    const bytes = new Uint8Array(Math.max(0, Math.min(end, this.size) - start));
+    const descriptor = fs.openSync(this.path, "r");
+    try {
+      fs.readSync(descriptor, bytes, 0, bytes.length, start);
+    } finally {
+      fs.closeSync(descriptor);
+    }
+    return bytes.buffer;
+  }
+}
+
+/** A pipeline's errors reach whoever reads its last stream. */
+function ignore(): void {}
+
+async function open(path: string, name: string): Promise<FileSource> {
+  const source = new FileSource(path, name);
+  if (!source.gzipped) return source;
+  // Unpacking is far quicker than reading, so the start of the content shows at once if its size is out of bounds.
+  let size = 0;
+  for await (const piece of source.content()) {
+    if (size === 0) source.head = Uint8Array.from(piece.subarray(0, 8));
+    size += piece.length;
+    if (size > 2 ** 23 && size < 50 * source.position) break;
+  }
+  return source;
+}
+
+/** Keeps a stream in a private temporary file until the process ends, so that it can be read again. */
+async function spool(stream: Readable, name: string): Promise<FileSource> {
+  const folder = fs.mkdtempSync(join(tmpdir(), "safehedge-"));
+  process.once("exit", () => fs.rmSync(folder, { recursive: true, force: true }));
+  const path = join(folder, "input");
+  await pour(stream, fs.createWriteStream(path));
+  return open(path, name);
+}
+
+/** A file or named pipe as a source. Gzip is unpacked. */
+export async function fileSource(path: string, name = path): Promise<FileSource> {
+  try {
+    return await (fs.statSync(path).isFile() ? open(path, name) : spool(fs.createReadStream(path), name));
+  } catch (error) {
+    throw cannotRead(name, error);
+  }
+}
+
+export async function stdinSource(): Promise<FileSource> {
+  const name = "standard input";
+  return spool(process.stdin, name).catch((error) => Promise.reject(cannotRead(name, error)));
+}
