@@ -1,3 +1,4 @@
+import { quote, SafehedgeError } from "../base/errors.ts";
 import type { Timing } from "./chunk.ts";
 import type { Settings } from "./settings.ts";
 import { Timeline } from "./timeline.ts";
@@ -71,19 +72,33 @@ function groupBySeries({ series, names }: Keys, order: Uint32Array): Uint32Array
   return groups;
 }
 
-function sortSeries(rows: Uint32Array, { time, cutoff }: Keys): void {
+function sortSeries(rows: Uint32Array, { time, cutoff, series, names }: Keys): void {
   const compare = (a: number, b: number): number =>
     (cutoff.length > 0 && cutoff[a] - cutoff[b]) || time[a] - time[b] || 0;
-  let rising = true;
-  let falling = true;
-  for (let i = 1; i < rows.length && (rising || falling); i++) {
+  let rises = 0;
+  let falls = 0;
+  let ties = 0;
+  for (let i = 1; i < rows.length; i++) {
     const step = compare(rows[i], rows[i - 1]);
-    rising &&= step >= 0;
-    falling &&= step <= 0;
+    if (step > 0) rises++;
+    else if (step < 0) falls++;
+    else ties++;
   }
-  if (rising) return;
-  if (falling) rows.reverse();
-  else rows.sort(compare);
+  if (falls === 0) return;
+  if (rises === 0) {
+    rows.reverse();
+    return;
+  }
+  rows.sort(compare);
+  let distinct = 1;
+  for (let i = 1; i < rows.length; i++) if (compare(rows[i], rows[i - 1]) !== 0) distinct++;
+  const shuffled = distinct > 3 && rows.length >= 20 && Math.min(rises, falls) > 0.4 * (rises + falls);
+  if (shuffled || rows.length - distinct === ties) return;
+  const name = names[series[rows[0]]];
+  throw new SafehedgeError(
+    "input",
+    `Time starts over${name === "" ? "" : ` in series ${quote(name)}`}: the same times come again further down. If these are several series, name the column that tells them apart with --series; if they are forecasts made at several moments, with --cutoff. Otherwise delete the repeats, or sort the rows by time.`,
+  );
 }
 
 function sortPool(order: Uint32Array, groups: readonly Uint32Array[], keys: Keys, block: number): void {

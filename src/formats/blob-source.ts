@@ -24,7 +24,8 @@ async function headOf(blob: Blob): Promise<Uint8Array> {
 
 /** A `File` or `Blob` as a source. It is held in memory whole. */
 export async function blobSource(file: Blob, name = (file as File).name ?? "input"): Promise<Source> {
-  if (file.size > LIMITS.blobBytes) throw pastLimit(name, "its size", LIMITS.blobBytes, "bytes", "Use the command line");
+  if (file.size > LIMITS.blobBytes)
+    throw pastLimit(name, "its size", LIMITS.blobBytes, "bytes", "Use the command line");
   const blob = isGzip(await headOf(file)) ? await decoding(name, "gzip", () => gunzip(name, file)) : file;
   const source = {
     name,
@@ -38,7 +39,10 @@ export async function blobSource(file: Blob, name = (file as File).name ?? "inpu
         yield text.slice(at, at + PIECE);
       }
     },
-    bytes: async () => ({ byteLength: blob.size, slice: (start: number, end?: number) => blob.slice(start, end).arrayBuffer() }),
+    bytes: async () => ({
+      byteLength: blob.size,
+      slice: (start: number, end?: number) => blob.slice(start, end).arrayBuffer(),
+    }),
   };
   return source;
 }

@@ -24,8 +24,18 @@ export class CellReader {
     private readonly grid: Grid,
     { decimal, dates, remembered, datesMustBeExact }: FormatOptions,
   ) {
-    this.decimals = new StyleFinder(decimalQuestion(grid.dotIsDecimal), { given: decimal, remembered: remembered?.decimal }, name, grid);
-    this.orders = new StyleFinder(dateQuestion, { given: dates, remembered: remembered?.dates, orderOnly: !datesMustBeExact }, name, grid);
+    this.decimals = new StyleFinder(
+      decimalQuestion(grid.dotIsDecimal),
+      { given: decimal, remembered: remembered?.decimal },
+      name,
+      grid,
+    );
+    this.orders = new StyleFinder(
+      dateQuestion,
+      { given: dates, remembered: remembered?.dates, orderOnly: !datesMustBeExact },
+      name,
+      grid,
+    );
   }
 
   batch(block: Block): Batch {

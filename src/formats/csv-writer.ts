@@ -16,7 +16,9 @@ export class CsvWriter implements TableWriter {
   write(columns: readonly OutputColumn[]): void {
     if (!this.started) this.sink(`${columns.map(({ name }) => this.escape(name)).join(",")}\n`);
     this.started = true;
-    const texts = columns.map(({ values }) => (values instanceof Float64Array ? spellNumbers(values) : this.spellCells(values)));
+    const texts = columns.map(({ values }) =>
+      values instanceof Float64Array ? spellNumbers(values) : this.spellCells(values),
+    );
     let text = "";
     for (let row = 0; row < texts[0].length; row++) {
       let line = texts[0][row];
@@ -27,7 +29,8 @@ export class CsvWriter implements TableWriter {
   }
 
   end(): string[] {
-    const note = "In the CSV output, names that a spreadsheet would run as formulas start with an apostrophe. Parquet and JSON Lines keep them exact.";
+    const note =
+      "In the CSV output, names that a spreadsheet would run as formulas start with an apostrophe. Parquet and JSON Lines keep them exact.";
     return this.guarded ? [note] : [];
   }
 
@@ -44,7 +47,8 @@ export class CsvWriter implements TableWriter {
   /** Semicolons and tabs are quoted too, since spreadsheets in many countries split on them. */
   private escape(text: string): string {
     if (!SPECIAL.test(text)) return text;
-    const runs = FORMULA.test(text) && !(/^\s*[-+]?[\d.e+-]+\s*$/i.test(text) && Number.isFinite(readNumber(text, ".")));
+    const runs =
+      FORMULA.test(text) && !(/^\s*[-+]?[\d.e+-]+\s*$/i.test(text) && Number.isFinite(readNumber(text, ".")));
     this.guarded ||= runs;
     const safe = runs ? `'${text}` : text;
     return /[",;\t\r\n]/.test(safe) ? `"${safe.replaceAll('"', '""')}"` : safe;

@@ -7,7 +7,9 @@ import type { FormatOptions, Source } from "./table.ts";
 import { checkLine, cleanText } from "./text.ts";
 
 /** In order of preference. Commas come late, since they also stand inside numbers. */
-const SEPARATORS = new Map(Object.entries({ "\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces" }));
+const SEPARATORS = new Map(
+  Object.entries({ "\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces" }),
+);
 /** For a single column, whose commas are decimal or thousands marks. */
 const NO_SEPARATOR = "\0";
 const TRIAL_LINES = 50;
@@ -63,7 +65,10 @@ function checkQuotes(name: string, { errors, data }: Parsed, linesBefore: number
   const error = errors.find(({ row = 0 }) => !more || row < data.length);
   if (!error) return;
   const place = `${name}, row ${linesBefore + (error.row ?? 0) + 1}`;
-  throw unreadable(place, 'a quoted cell is not closed. Close it, and write a quote inside it as "". The file may be cut short');
+  throw unreadable(
+    place,
+    'a quoted cell is not closed. Close it, and write a quote inside it as "". The file may be cut short',
+  );
 }
 
 export async function openCsv(source: Source, { encoding, separator: given }: FormatOptions): Promise<Grid> {

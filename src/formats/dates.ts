@@ -5,14 +5,27 @@ import type { Styles } from "./table.ts";
 export type DateOrder = NonNullable<Styles["dates"]>;
 
 /** The starts of months' names in English, German, French, Spanish, Italian, Portuguese and Dutch, without accents. */
-const MONTHS = "jan|ene|gen fe[bv] mar|mrz|mrt|maa a[pvb]r ma[yig]|mei jun|juin|giu jul|juil|lug aug|aou|ago se[pt] o[cku]t|ott nov de[cz]|dic"
-  .split(" ")
-  .map((starts) => new RegExp(`^(?:${starts})`));
+const MONTHS =
+  "jan|ene|gen fe[bv] mar|mrz|mrt|maa a[pvb]r ma[yig]|mei jun|juin|giu jul|juil|lug aug|aou|ago se[pt] o[cku]t|ott nov de[cz]|dic"
+    .split(" ")
+    .map((starts) => new RegExp(`^(?:${starts})`));
 
 const CLOCK =
   /(?:t|,? +(?:at )?|_)(\d\d?):(\d\d)(?::(\d\d(?:[.,]\d+)?))? ?(?:([ap])\.?m\.?)? ?(?:z|utc|gmt)?(?:([-+])(\d\d):?(\d\d)?)?(?: ?(ces?t|[ecmp][sd]t|bst))?$/;
 /** Hours ahead of UTC, for the zones that R and spreadsheets print by name. */
-const ZONES: Record<string, number> = { cet: 1, cest: 2, bst: 1, est: -5, edt: -4, cst: -6, cdt: -5, mst: -7, mdt: -6, pst: -8, pdt: -7 };
+const ZONES: Record<string, number> = {
+  cet: 1,
+  cest: 2,
+  bst: 1,
+  est: -5,
+  edt: -4,
+  cst: -6,
+  cdt: -5,
+  mst: -7,
+  mdt: -6,
+  pst: -8,
+  pdt: -7,
+};
 const WEEKDAY = /^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? /;
 const DAY = 86_400_000;
 
@@ -35,7 +48,9 @@ function quarterOf(year: string, quarter: string): number {
 /** The Monday of an ISO week. */
 function weekOf(year: string, week: string): number {
   const fourth = dayOf(year, 1, 4);
-  return Number(week) > 53 ? UNREADABLE : fourth + DAY * (7 * (Number(week) - 1) - ((new Date(fourth).getUTCDay() + 6) % 7));
+  return Number(week) > 53
+    ? UNREADABLE
+    : fourth + DAY * (7 * (Number(week) - 1) - ((new Date(fourth).getUTCDay() + 6) % 7));
 }
 
 function inOrder([, a, b, c]: string[], order: DateOrder): number {
@@ -44,9 +59,15 @@ function inOrder([, a, b, c]: string[], order: DateOrder): number {
 }
 
 const FORMS: readonly [RegExp, (found: string[], order: DateOrder) => number][] = [
-  [/^(\d{4})[-/. 年]+(\d\d?|\p{L}{3,})[-/. 月]+(\d\d?)[.日]?(?:\/\d{4}-\d\d-\d\d)?$/u, ([, y, m, d]) => dayOf(y, monthOf(m), Number(d))],
+  [
+    /^(\d{4})[-/. 年]+(\d\d?|\p{L}{3,})[-/. 月]+(\d\d?)[.日]?(?:\/\d{4}-\d\d-\d\d)?$/u,
+    ([, y, m, d]) => dayOf(y, monthOf(m), Number(d)),
+  ],
   [/^(\d\d?)[-/. ]+(\d\d?)[-/. ]+(\d{4}|\d\d)$/, inOrder],
-  [/^(\d\d?)(?:st|nd|rd|th|er)?[-/. ]*(?:de )?(\p{L}{3,})[-/., ]*(?:de )?(\d{4}|\d\d)$/u, ([, d, m, y]) => dayOf(y, monthOf(m), Number(d))],
+  [
+    /^(\d\d?)(?:st|nd|rd|th|er)?[-/. ]*(?:de )?(\p{L}{3,})[-/., ]*(?:de )?(\d{4}|\d\d)$/u,
+    ([, d, m, y]) => dayOf(y, monthOf(m), Number(d)),
+  ],
   [/^(\p{L}{3,})[-/. ]+(\d\d?)(?:st|nd|rd|th)?[-/, ]+(\d{4}|\d\d)$/u, ([, m, d, y]) => dayOf(y, monthOf(m), Number(d))],
   [/^(\d{4})[-/ ]?q([1-4])$/, ([, y, q]) => quarterOf(y, q)],
   [/^(?:q([1-4])|([1-4])q)[-/ ]?(\d{4}|\d\d)$/, ([, q, other, y]) => quarterOf(y, q ?? other)],

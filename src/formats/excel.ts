@@ -14,7 +14,8 @@ interface Sheet {
 
 async function readSheets(source: Source): Promise<Sheet[]> {
   const tooLarge = (size: number): void => {
-    if (size > LIMITS.workbookBytes) throw pastLimit(source.name, "its unpacked size", LIMITS.workbookBytes, "bytes", "Save the sheet as CSV");
+    if (size > LIMITS.workbookBytes)
+      throw pastLimit(source.name, "its unpacked size", LIMITS.workbookBytes, "bytes", "Save the sheet as CSV");
   };
   const file = await source.bytes();
   tooLarge(file.byteLength);
@@ -33,11 +34,21 @@ async function readSheets(source: Source): Promise<Sheet[]> {
 function chooseSheet(name: string, sheets: readonly Sheet[], wanted: string | undefined): Sheet {
   const filled = sheets.filter(({ data }) => data.length > 0);
   if (filled.length === 0) throw noRows(name, false);
-  const tables = filled.filter(({ data }) => data.filter((row) => row.some((cell) => typeof cell === "number")).length > 1);
-  const fitting = wanted === undefined ? (tables.length > 0 ? tables : filled) : sheets.filter(({ sheet }) => sheet.toLowerCase() === wanted.toLowerCase());
+  const tables = filled.filter(
+    ({ data }) => data.filter((row) => row.some((cell) => typeof cell === "number")).length > 1,
+  );
+  const fitting =
+    wanted === undefined
+      ? tables.length > 0
+        ? tables
+        : filled
+      : sheets.filter(({ sheet }) => sheet.toLowerCase() === wanted.toLowerCase());
   if (fitting.length === 1) return fitting[0];
   const cause = wanted === undefined ? "several sheets hold tables" : `there is no sheet ${quote(wanted)}`;
-  throw new SafehedgeError("option", `${name}: ${cause}. Choose one with --sheet: ${filled.map(({ sheet }) => quote(sheet)).join(", ")}.`);
+  throw new SafehedgeError(
+    "option",
+    `${name}: ${cause}. Choose one with --sheet: ${filled.map(({ sheet }) => quote(sheet)).join(", ")}.`,
+  );
 }
 
 /** A workbook stores times as fractions of a day, so they are rounded to the second, and to days where a column has only those. */

@@ -1,4 +1,13 @@
-import { type Block, blockOfRows, blocksOfColumns, decoding, type Grid, noRows, rowsPerBlock, unreadable } from "./grid.ts";
+import {
+  type Block,
+  blockOfRows,
+  blocksOfColumns,
+  decoding,
+  type Grid,
+  noRows,
+  rowsPerBlock,
+  unreadable,
+} from "./grid.ts";
 import { LIMITS, pastLimit } from "./limits.ts";
 import { tooManyEmpty } from "./sheet.ts";
 import type { Cell, FormatOptions, Source } from "./table.ts";
@@ -32,14 +41,18 @@ function rowOf(record: Entries, header: readonly string[]): Cell[] {
 
 function addKeys(keys: Set<string>, record: Entries, name: string): void {
   for (const key in record) keys.add(key);
-  if (keys.size > LIMITS.columns) throw pastLimit(name, "the number of keys", LIMITS.columns, "columns", "Keep only the forecasts");
+  if (keys.size > LIMITS.columns)
+    throw pastLimit(name, "the number of keys", LIMITS.columns, "columns", "Keep only the forecasts");
 }
 
 function* blocksOfRecords(records: readonly Entries[], header: readonly string[]): Generator<Block> {
   const step = rowsPerBlock(header.length);
   for (let from = 0; from < records.length; from += step) {
     const rows = records.slice(from, from + step).map((record) => rowOf(record, header));
-    yield blockOfRows(rows, rows.map((_, row) => from + row + 1));
+    yield blockOfRows(
+      rows,
+      rows.map((_, row) => from + row + 1),
+    );
   }
 }
 
@@ -53,12 +66,22 @@ function tableOf(name: string, json: unknown): Pick<Grid, "header"> & { blocks()
     return { header: [...keys], blocks: () => blocksOfRecords(records, [...keys]) };
   }
   const byColumn = (header: string[], values: unknown[][]): ReturnType<typeof tableOf> => {
-    if (values.some(({ length }) => length !== values[0].length)) throw unreadable(name, "its columns differ in length. Fill the gaps with null");
-    return { header, blocks: () => blocksOfColumns(values.map((column) => column.map(cellOf)), 0) };
+    if (values.some(({ length }) => length !== values[0].length))
+      throw unreadable(name, "its columns differ in length. Fill the gaps with null");
+    return {
+      header,
+      blocks: () =>
+        blocksOfColumns(
+          values.map((column) => column.map(cellOf)),
+          0,
+        ),
+    };
   };
   if (Array.isArray(columns) && Array.isArray(data) && data.every((row) => row?.length === columns.length)) {
     const values = columns.map((_, column) => data.map((row) => row[column]));
-    return Array.isArray(index) ? byColumn(["", ...columns.map(String)], [index, ...values]) : byColumn(columns.map(String), values);
+    return Array.isArray(index)
+      ? byColumn(["", ...columns.map(String)], [index, ...values])
+      : byColumn(columns.map(String), values);
   }
   const values = isRecord(json) ? Object.values(json) : [undefined];
   if (values.every(Array.isArray)) return byColumn(Object.keys(json as Entries), values);
@@ -74,7 +97,8 @@ export async function openJson(source: Source, { encoding }: FormatOptions): Pro
   let text = "";
   for await (const piece of cleanText(source, encoding)) {
     text += piece;
-    if (text.length > LIMITS.jsonCharacters) throw pastLimit(name, "the JSON", LIMITS.jsonCharacters, "characters", "Save it as JSON Lines, CSV or Parquet");
+    if (text.length > LIMITS.jsonCharacters)
+      throw pastLimit(name, "the JSON", LIMITS.jsonCharacters, "characters", "Save it as JSON Lines, CSV or Parquet");
   }
   if (text.trim() === "") throw noRows(name, false);
   const table = tableOf(name, await decoding(name, "JSON", () => parse(text)));
@@ -130,7 +154,8 @@ export function startsWithRecord(text: string): boolean {
 export async function openJsonLines(source: Source, { encoding }: FormatOptions): Promise<Grid> {
   // Records may leave out what is missing, so only the whole file tells its columns.
   const keys = new Set<string>();
-  for await (const records of readLines(source, encoding)) for (const [record] of records) addKeys(keys, record, source.name);
+  for await (const records of readLines(source, encoding))
+    for (const [record] of records) addKeys(keys, record, source.name);
   const header = [...keys];
 
   async function* blocks(): AsyncIterable<Block> {
@@ -146,6 +171,7 @@ export async function openJsonLines(source: Source, { encoding }: FormatOptions)
     }
     if (rows.length > 0) yield blockOfRows(rows, lines);
   }
-  for await (const first of blocks()) return { format: "JSON Lines", header, first, leftOut: [], dotIsDecimal: true, blocks };
+  for await (const first of blocks())
+    return { format: "JSON Lines", header, first, leftOut: [], dotIsDecimal: true, blocks };
   throw noRows(source.name, false);
 }

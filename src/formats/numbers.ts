@@ -17,7 +17,8 @@ const GRAMMARS = { ".": grammar(",", "."), ",": grammar(".", ",") };
 
 /** A cell as a number, NaN or UNREADABLE. */
 export function readNumber(cell: Cell, decimal: Decimal): number {
-  if (typeof cell !== "string") return cell instanceof Date ? UNREADABLE : cell === null ? Number.NaN : finite(Number(cell));
+  if (typeof cell !== "string")
+    return cell instanceof Date ? UNREADABLE : cell === null ? Number.NaN : finite(Number(cell));
   const { length } = cell;
   if (length === 0) return Number.NaN;
   // Plain digits are read here, as nearly all cells are. Up to 15 of them divide exactly as `Number` would round.

@@ -1,5 +1,4 @@
-import type { SchemaElement } from "hyparquet";
-import { ByteWriter, ParquetWriter } from "hyparquet-writer";
+import { ByteWriter, ParquetWriter, type SchemaElement } from "hyparquet-writer";
 import { quote, SafehedgeError } from "../base/errors.ts";
 import { Day, Instant, spell } from "./cells.ts";
 import type { Cell, OutputColumn, Sink, TableWriter } from "./table.ts";
@@ -20,7 +19,11 @@ function storageFor(cells: readonly Cell[]): Storage {
     return { type: { type: "INT32", converted_type: "DATE" }, store: (cell) => Number(cell) / 86_400_000 };
   }
   if (all((cell) => cell instanceof Date)) {
-    const logical_type = { type: "TIMESTAMP", unit: "MILLIS", isAdjustedToUTC: all((cell) => cell instanceof Instant) } as const;
+    const logical_type = {
+      type: "TIMESTAMP",
+      unit: "MILLIS",
+      isAdjustedToUTC: all((cell) => cell instanceof Instant),
+    } as const;
     return { type: { type: "INT64", logical_type }, store: (cell) => cell };
   }
   return { type: { type: "BYTE_ARRAY", converted_type: "UTF8" }, store: spell };
@@ -71,8 +74,15 @@ export class ParquetTableWriter implements TableWriter {
 
   private start(): ParquetWriter {
     this.storages = this.held.map(storageFor);
-    const fields = this.names.map((name, column) => ({ name, repetition_type: "OPTIONAL" as const, ...this.storages[column].type }));
-    return new ParquetWriter({ writer: this.bytes, schema: [{ name: "root", num_children: fields.length }, ...fields] });
+    const fields = this.names.map((name, column) => ({
+      name,
+      repetition_type: "OPTIONAL" as const,
+      ...this.storages[column].type,
+    }));
+    return new ParquetWriter({
+      writer: this.bytes,
+      schema: [{ name: "root", num_children: fields.length }, ...fields],
+    });
   }
 
   private flush(): void {

@@ -1,4 +1,11 @@
-import { type ColumnData, type ParquetParsers, parquetMetadataAsync, parquetRead, parquetSchema, type SchemaTree } from "hyparquet";
+import {
+  type ColumnData,
+  type ParquetParsers,
+  parquetMetadataAsync,
+  parquetRead,
+  parquetSchema,
+  type SchemaTree,
+} from "hyparquet";
 import { compressors } from "hyparquet-compressors";
 import { quote } from "../base/errors.ts";
 import { Day, Instant } from "./cells.ts";
@@ -43,7 +50,8 @@ export async function openParquet(source: Source): Promise<Grid> {
     }
     if (pages.length === 1) return pages[0].columnData as ArrayLike<Cell>;
     const cells = new Array<Cell>(sizes[group]);
-    for (const { columnData, rowStart } of pages) for (let i = 0; i < columnData.length; i++) cells[rowStart + i] = columnData[i];
+    for (const { columnData, rowStart } of pages)
+      for (let i = 0; i < columnData.length; i++) cells[rowStart + i] = columnData[i];
     return cells;
   }
 
@@ -58,7 +66,10 @@ export async function openParquet(source: Source): Promise<Grid> {
   // The first group is read for the sample, and handed on to the first reading.
   let kept: ArrayLike<Cell>[] | undefined = await readGroup(start);
   const [top] = blocksOfColumns(kept, 0);
-  const [first] = blocksOfColumns(flat.map((_, column) => top.column(column)), 0);
+  const [first] = blocksOfColumns(
+    flat.map((_, column) => top.column(column)),
+    0,
+  );
 
   async function* blocks(): AsyncIterable<Block> {
     for (let group = start, before = 0; group < sizes.length; before += sizes[group++]) {
@@ -68,6 +79,15 @@ export async function openParquet(source: Source): Promise<Grid> {
     }
   }
 
-  const leftOut = fields.filter((field) => !isFlat(field)).map(({ element }) => ({ what: `column ${quote(element.name)}`, reason: "it is nested" }));
-  return { format: "Parquet", header: flat.map(({ element }) => element.name), first, leftOut, dotIsDecimal: true, blocks };
+  const leftOut = fields
+    .filter((field) => !isFlat(field))
+    .map(({ element }) => ({ what: `column ${quote(element.name)}`, reason: "it is nested" }));
+  return {
+    format: "Parquet",
+    header: flat.map(({ element }) => element.name),
+    first,
+    leftOut,
+    dotIsDecimal: true,
+    blocks,
+  };
 }

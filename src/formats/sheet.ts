@@ -56,7 +56,10 @@ export function readHeading(name: string, rows: readonly SheetRow[]): Heading {
   if (index < 0) throw noRows(name, false);
   const header = rows[index].slice(0, reachOf(rows[index])).map(textOf);
   if (header.every(isValue) && header.some((text) => /[^\d]/.test(text))) {
-    throw unreadable(`${name}, row ${index + 1}`, "it holds values where the header should be. Add a row that names the columns");
+    throw unreadable(
+      `${name}, row ${index + 1}`,
+      "it holds values where the header should be. Add a row that names the columns",
+    );
   }
   const body = rows.slice(index + 1).filter((row) => !isEmptyRow(row));
   const titles = [...rows.keys()].filter((above) => above < index && !isEmptyRow(rows[above]));
@@ -73,7 +76,11 @@ function hasRowNames(columns: number, body: readonly SheetRow[]): boolean {
   if (body.every((row) => isBlank(row[columns]))) return false;
   const names = body.map((row) => textOf(row[0]));
   const numbered = names.every((text, row) => Number(text) === Number(names[0]) + row);
-  return names.length > 1 && new Set(names).size === names.length && (numbered || names.every((text) => Number.isNaN(Number(text))));
+  return (
+    names.length > 1 &&
+    new Set(names).size === names.length &&
+    (numbered || names.every((text) => Number.isNaN(Number(text))))
+  );
 }
 
 /** Takes a sheet's rows from the top, and gives those below the header as blocks. Empty rows are dropped. */

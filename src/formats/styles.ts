@@ -21,7 +21,8 @@ export function decimalQuestion(dotIsDecimal: boolean): Question<Decimal> {
     read: readNumber,
     matters: /[.,]/,
     proves: dotIsDecimal ? /^[^,]*\.[^,]*$/ : undefined,
-    doubt: 'a decimal or have a thousands mark, and no row settles it. Give the decimal mark: --decimal . or --decimal ,',
+    doubt:
+      "a decimal or have a thousands mark, and no row settles it. Give the decimal mark: --decimal . or --decimal ,",
   };
 }
 
@@ -87,7 +88,9 @@ export class StyleFinder<S> {
     for (const column of columns) if (!this.shown.has(column)) this.lookDown(block, column);
     const styles = new Set(this.shown.values());
     if (styles.size === 1) [this.common] = styles;
-    return this.common === undefined ? columns.find((column) => this.doubts.has(column) && !this.shown.has(column)) : undefined;
+    return this.common === undefined
+      ? columns.find((column) => this.doubts.has(column) && !this.shown.has(column))
+      : undefined;
   }
 
   private lookDown(block: Block, column: number): void {
@@ -108,8 +111,12 @@ export class StyleFinder<S> {
 
   private sortAlike(texts: readonly string[]): boolean {
     const { answers, read } = this.question;
-    const pairs = texts.map((text) => answers.map((style) => read(text, style))).filter(([one]) => Number.isFinite(one));
+    const pairs = texts
+      .map((text) => answers.map((style) => read(text, style)))
+      .filter(([one]) => Number.isFinite(one));
     pairs.sort((a, b) => a[0] - b[0]);
-    return pairs.every((pair, i) => i === 0 || Math.sign(pair[0] - pairs[i - 1][0]) === Math.sign(pair[1] - pairs[i - 1][1]));
+    return pairs.every(
+      (pair, i) => i === 0 || Math.sign(pair[0] - pairs[i - 1][0]) === Math.sign(pair[1] - pairs[i - 1][1]),
+    );
   }
 }

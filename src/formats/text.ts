@@ -9,12 +9,18 @@ export async function* cleanText(source: Source, encoding: string | undefined): 
     const text: string = afterReturn && piece.startsWith("\n") ? piece.slice(1) : piece;
     afterReturn = piece.endsWith("\r");
     if (text.includes("\0")) {
-      throw unreadable(source.name, "it holds zero bytes, so it is not plain text. If it is UTF-16 without a byte-order mark, give --encoding utf-16le; otherwise save it again as CSV");
+      throw unreadable(
+        source.name,
+        "it holds zero bytes, so it is not plain text. If it is UTF-16 without a byte-order mark, give --encoding utf-16le; otherwise save it again as CSV",
+      );
     }
     const bad = text.indexOf("\ufffd");
     if (bad >= 0) {
       const near = JSON.stringify(text.slice(Math.max(0, bad - 15), bad + 15));
-      throw unreadable(source.name, `it is not valid ${encoding ?? "UTF-8"} near ${near}. Name its encoding, such as --encoding windows-1252`);
+      throw unreadable(
+        source.name,
+        `it is not valid ${encoding ?? "UTF-8"} near ${near}. Name its encoding, such as --encoding windows-1252`,
+      );
     }
     yield text.includes("\r") ? text.replace(/\r\n?/g, "\n") : text;
   }

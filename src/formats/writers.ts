@@ -23,7 +23,8 @@ function jsonLinesWriter(sink: Sink): TableWriter {
       const keys = columns.map(({ name }, column) => `${column === 0 ? "{" : ","}${JSON.stringify(name)}:`);
       let text = "";
       for (let row = 0; row < columns[0].values.length; row++) {
-        for (let column = 0; column < columns.length; column++) text += keys[column] + jsonOf(columns[column].values[row]);
+        for (let column = 0; column < columns.length; column++)
+          text += keys[column] + jsonOf(columns[column].values[row]);
         text += "}\n";
       }
       sink(text);

@@ -1,7 +1,7 @@
 import { detached } from "../base/text.ts";
 import type { Chunk, Issued, Timing } from "../engine/chunk.ts";
 import type { Explained } from "../engine/weights-recorder.ts";
-import type { Cell } from "../formats/table.ts";
+import { textOf } from "../formats/cells.ts";
 import type { Rows } from "../layouts/dataset.ts";
 
 /** A run of rows on its way through a job. Its arrays are indexed like the dataset's parts. */
@@ -14,16 +14,15 @@ export interface Piece extends Timing {
   leftOut?: Uint8Array;
 }
 
-function spell(cell: Cell): string {
-  return cell instanceof Date ? cell.toISOString().replace(/T00:00:00.000Z$|\.000(?=Z$)/, "") : detached(String(cell));
-}
-
 /** Each part of the rows as a chunk for the replay. */
 export function toPiece(rows: Rows, timeColumn: string | undefined): Piece {
   const { length, series, time, cutoff, known, horizon } = rows;
   const times = rows.keys.find(({ name }) => name === timeColumn)?.values;
   const timing = { length, series, time, cutoff, known, horizon };
-  const words = { place: (row: number) => rows.place(row), label: (row: number) => times && spell(times[row]) };
+  const words = {
+    place: (row: number) => rows.place(row),
+    label: (row: number) => times && detached(textOf(times[row])),
+  };
   return { ...timing, chunks: rows.parts.map((part) => part && { ...part, ...timing, ...words }), issued: [] };
 }
 

@@ -56,6 +56,16 @@ export interface Reading {
   readonly notes: readonly string[];
 }
 
+/** An outcome that came without a forecast, and may settle one from an earlier run. */
+export interface LoneOutcome {
+  readonly series: string;
+  readonly time: number;
+  /** Which of the rows at that time it belongs to, from 0. */
+  readonly nth: number;
+  /** A number, or the name of a category. */
+  readonly actual: number | string;
+}
+
 /** Forecasts and outcomes, whatever their layout. */
 export interface Dataset {
   /** The first part is the headline. */
@@ -66,4 +76,6 @@ export interface Dataset {
   output(rows: Rows, issued: readonly (Issued | undefined)[]): OutputColumn[];
   /** Complete once the rows have ended. */
   describe(): Reading;
+  /** Under `partial`, where the input may also have no parts at all. */
+  readonly loneOutcomes?: readonly LoneOutcome[];
 }

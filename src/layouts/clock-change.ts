@@ -1,0 +1,56 @@
+const HOUR = 3_600_000;
+const DAY = 24 * HOUR;
+const WEEK = 7 * DAY;
+/** 4 January 1970 was a Sunday. */
+const FIRST_SUNDAY = 3 * DAY;
+/** Clocks go back early on a Sunday, in these months (from 0) of the northern or southern autumn. */
+const MONTHS = [2, 3, 8, 9, 10];
+
+interface Night {
+  readonly day: number;
+  /** The first time seen that night, which tells whether the rows run forward or backward. */
+  readonly first: number;
+  readonly seen: Set<number>;
+  /** The hour that repeats, once one has. */
+  hour?: number;
+}
+
+/**
+ * Local times pass through one hour twice when the clocks go back. Sorted as they stand, the two passes would be
+ * interleaved, and outcomes used early. So the pass that is read second is squeezed into a second of its own.
+ */
+export class ClockChange {
+  private readonly nights = new Map<string, Night>();
+  found = false;
+
+  /** `keyOf` names the sequence of times that a row belongs to. */
+  untangle(times: Float64Array, keyOf: (row: number) => string): void {
+    for (let row = 0; row < times.length; row++) {
+      const time = times[row];
+      const sinceSunday = time - FIRST_SUNDAY - WEEK * Math.floor((time - FIRST_SUNDAY) / WEEK);
+      if (sinceSunday <= 5 * HOUR && MONTHS.includes(new Date(time).getUTCMonth())) {
+        times[row] = this.place(keyOf(row), time, time - sinceSunday);
+      }
+    }
+  }
+
+  private place(key: string, time: number, day: number): number {
+    let night = this.nights.get(key);
+    if (night?.day !== day) {
+      night = { day, first: time, seen: new Set() };
+      this.nights.set(key, night);
+    }
+    const hour = time - ((time - day) % HOUR);
+    if (!night.seen.has(time)) {
+      night.seen.add(time);
+      return time;
+    }
+    // A repeat in the night's first hour, or in a second hour, is an ordinary one.
+    night.hour ??= hour;
+    const { first } = night;
+    if (night.hour !== hour || (first >= hour && first < hour + HOUR) || hour === day) return time;
+    const moved = (first < hour ? hour + HOUR : hour) - 1000 + (time - hour) / 3600;
+    this.found = true;
+    return moved;
+  }
+}

@@ -1,0 +1,68 @@
+import { quote, SafehedgeError } from "../base/errors.ts";
+import type { ColumnKind, LeftOut, Table } from "../formats/table.ts";
+import { plainName } from "./names.ts";
+
+export function listed(names: readonly string[]): string {
+  return names.slice(0, 15).map(quote).join(", ") + (names.length > 15 ? ", ..." : "");
+}
+
+/** A table's columns, each of which is taken for one role or left out with a reason. */
+export class Header {
+  readonly names: readonly string[];
+  readonly plain: readonly string[];
+  readonly leftOut: LeftOut[] = [];
+  private readonly taken = new Set<number>();
+
+  constructor(
+    readonly table: Table,
+    /** Whether messages must say which file a column is in. */
+    private readonly oneOfMany: boolean,
+  ) {
+    this.names = table.header;
+    this.plain = table.header.map(plainName);
+  }
+
+  free(): number[] {
+    return [...this.names.keys()].filter((column) => !this.taken.has(column));
+  }
+
+  is(column: number, ...kinds: ColumnKind[]): boolean {
+    return kinds.includes(this.table.kinds[column]);
+  }
+
+  /** The columns that a user's name means: spelled exactly or, failing that, in another case or with other spaces. */
+  called(name: string): number[] {
+    const all = [...this.names.keys()];
+    const exact = all.filter((column) => this.names[column] === name.normalize());
+    const plain = plainName(name);
+    return exact.length > 0 || plain === "" ? exact : all.filter((column) => this.plain[column] === plain);
+  }
+
+  /** The free column with the earliest of these plain names, if it passes the test. */
+  first(names: readonly string[], test: (column: number) => boolean = () => true): number | undefined {
+    const free = this.free().filter((column) => names.includes(this.plain[column]) && test(column));
+    return free.sort((a, b) => names.indexOf(this.plain[a]) - names.indexOf(this.plain[b]))[0];
+  }
+
+  take<T extends number | undefined>(column: T): T {
+    if (column === undefined) return column;
+    if (this.taken.has(column))
+      this.refuse(`column ${this.show(column)} was given two roles. Name it in one flag only`);
+    this.taken.add(column);
+    return column;
+  }
+
+  leave(column: number, reason: string): void {
+    if (this.taken.has(column)) return;
+    this.taken.add(column);
+    this.leftOut.push({ what: `column ${this.show(column)}${this.oneOfMany ? ` of ${this.table.name}` : ""}`, reason });
+  }
+
+  show(column: number): string {
+    return this.names[column] === "" ? `${column + 1} (unnamed)` : quote(this.names[column]);
+  }
+
+  refuse(causeAndRemedy: string): never {
+    throw new SafehedgeError("input", `${this.table.name}: ${causeAndRemedy}.`);
+  }
+}

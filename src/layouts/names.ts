@@ -1,0 +1,55 @@
+// The usual names of columns, as `plainName` spells them. Where order matters, the first wins.
+
+/** Lower case, without accents, and with one underscore between words. */
+export function plainName(name: string): string {
+  return name
+    .normalize("NFD")
+    .replace(/\p{M}/gu, "")
+    .replace(/(\p{Ll})(\p{Lu})/gu, "$1_$2")
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]+/gu, "_")
+    .replace(/^_|_$/g, "");
+}
+
+function list(names: string): readonly string[] {
+  return names.split(/\s+/);
+}
+
+export const OUTCOME = list("actual actuals observed observation obs outcome truth y_true true realized realised");
+/** Outcomes only where no surer name is present, since experts may be called x, y and z. */
+export const MAYBE_OUTCOME = list("y target real");
+/** Such as `Real price` or `load_actual`. */
+export const OUTCOME_PHRASE = /^(?:actual|observed|real|true)_|_(?:actuals?|observed|true)$/;
+export const OUTCOME_FILE = /(?:^|_)(?:actuals?|observed|observations?|obs|outcomes?|truth|targets?|y)(?:_|$)/;
+
+export const SERIES = list("series unique_id series_id series_name item_id ts_id");
+export const CUTOFF =
+  list(`cutoff cutoff_date cutoff_time origin origin_date forecast_origin reference_date issued issued_at
+  issue_date issue_time init_time forecast_date forecast_time`);
+export const TIME = list(`time ds target_end_date target_date target_time valid_time datetime date_time timestamp date
+  period t datum fecha zeit`);
+/** Times only where they are dates, or numbers that do not repeat. */
+export const MAYBE_TIME = list("index round day week month quarter year");
+
+export const MODEL = list("model model_desc model_name model_id method forecaster expert team variable");
+export const VALUE = list(
+  "value mean forecast prediction predicted pred yhat y_hat y_pred point_forecast probability prob",
+);
+export const QUANTILE = list("quantile quantile_level");
+export const CATEGORY = list("category class");
+
+/** What pandas, R and spreadsheets call a column that had no name. */
+export const UNNAMED = /^(?:|Unnamed: \d+|\.\.\.\d+|__index_level_\d+__|level_0)$/;
+export const ROW_NUMBER = /^(?:index|idx|row|row_?(?:num|number|no|id|name|names)|no|nr|n|fold|split|window)$/;
+export const HORIZON = /^(?:h|horizon|step|steps?_ahead|lead|lead_time)$/;
+/** Parts of the calendar, with the largest whole number that each holds. */
+export const CALENDAR: readonly [RegExp, number][] = [
+  [/^(?:weekday|wday|dow|day_?of_?week|quarter|weekend|holiday|is_\w+)$/, 7],
+  [/^(?:hour|hr|hour_?of_?day|hour_ending|minute|month|week|week_?of_?year|week_number|day|day_?of_?month)$/, 60],
+  [/^(?:doy|yday|day_?of_?year|year|settlement_period)$/, 2200],
+];
+/** Words for the things that series belong to. */
+export const SERIES_LIKE =
+  /(?:^|_)(?:id|store|shop|item|sku|product|dept|site|station|location|region|zone|state|country|city|customer|meter|ticker|symbol|fips|zip|group)(?:_(?:no|nr|nbr|number|code|name))?$/;
+/** The ends of an interval without a level, and standard errors. */
+export const BOUND = /(?:^|_)(?:lower|upper|conf_lo|conf_hi|stderr|std_err)(?:_bound|_\d+)?$|^(?:lo|hi)_\d+$/;

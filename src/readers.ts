@@ -1,0 +1,7 @@
+// The readers of files. They run in a browser too; `safehedge/readers/node` adds files on disk.
+export { blobSource } from "./formats/blob-source.ts";
+export { openTable } from "./formats/open-table.ts";
+export type { Batch, Cell, FormatOptions, Source, Table } from "./formats/table.ts";
+export type { Dataset, LayoutOptions, Reading, Rows } from "./layouts/dataset.ts";
+export { openDataset } from "./layouts/open-dataset.ts";
+export { type ForecastData, readForecasts } from "./layouts/read-forecasts.ts";
