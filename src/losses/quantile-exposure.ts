@@ -61,11 +61,11 @@ export class QuantileExposure implements Exposure {
   }
 
   total(worst: number, budget: number): number {
-    return this.pending(worst).peakOver(budget);
+    return peakOf(this.pending(worst), worst, budget);
   }
 
   totalWith(target: Target, forecast: Float64Array, worst: number, budget: number): number {
-    return withCost(this.pending(worst), target, forecast, worst).peakOver(budget);
+    return peakOf(withCost(this.pending(worst), target, forecast, worst), worst, budget);
   }
 
   alone(target: Target, forecast: Float64Array, worst: number): number {
@@ -84,6 +84,11 @@ export class QuantileExposure implements Exposure {
     }
     return sum;
   }
+}
+
+/** A series that has had no outcome may never have one, so it borrows nothing from its first round, and gets the baseline. */
+function peakOf(sum: Curve, worst: number, budget: number): number {
+  return sum.peakOver(worst > 0 ? budget : 0);
 }
 
 function withCost(sum: Curve, base: Base, forecast: Float64Array, worst: number): Curve {

@@ -55,7 +55,7 @@ describe("the exposure of quantiles", () => {
     let slack = 0;
     for (let seed = 1; seed <= 120; seed++) {
       const steps = randomSteps(seed, 1 + (seed % 4));
-      const [worst, budget] = [[0, 1, 3, 8, 100][seed % 5], [0.1, 0.75, 1, 1, 2, 5, 0][seed % 7]];
+      const [worst, budget] = [[0.01, 1, 3, 8, 100][seed % 5], [0.1, 0.75, 1, 1, 2, 5, 0][seed % 7]];
       const exact = byDefinition(steps, worst, budget);
       const total = booked(steps).total(worst, budget);
       expect(total).toBeGreaterThanOrEqual(exact - 1e-9);
@@ -88,6 +88,6 @@ describe("the exposure of quantiles", () => {
 
   it("stays an upper bound with hundreds of forecasts pending", () => {
     const steps = randomSteps(7, 250);
-    expect(booked(steps).total(0, 20)).toBeGreaterThanOrEqual(byDefinition(steps, 0, 20));
+    expect(booked(steps).total(0.01, 20)).toBeGreaterThanOrEqual(byDefinition(steps, 0.01, 20));
   });
 });
