@@ -1,16 +1,66 @@
-// Bundles the command line, which starts faster from a few files than from many. tsc builds the library.
-import { rmSync } from "node:fs";
-import { build } from "esbuild";
+// Bundles the command line, which starts faster from a few files than from many, and the page. tsc builds the library.
+import { createHash } from "node:crypto";
+import { copyFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { build, type Metafile } from "esbuild";
+
+const PAGE = "dist/page";
+const FOR_BROWSERS = { bundle: true, minify: true, metafile: true, target: ["chrome114", "firefox115", "safari16.4"] };
+
+/** The licences of the packages in a bundle, which ask to travel with it. Packages with the same text share it. */
+function licencesOf({ outputs }: Metafile): string {
+  const used = Object.values(outputs).flatMap(({ inputs }) => Object.keys(inputs));
+  const folders = new Set(used.flatMap((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []));
+  const holders = new Map<string, string[]>();
+  for (const folder of folders) {
+    const { name, license } = JSON.parse(readFileSync(`${folder}/package.json`, "utf8"));
+    const file = readdirSync(folder).find((entry) => /^licen[cs]e/i.test(entry));
+    const text = file ? readFileSync(`${folder}/${file}`, "utf8").trim() : `Licence: ${license}`;
+    holders.set(text, [...(holders.get(text) ?? []), name]);
+  }
+  return [...holders].map(([text, names]) => `${names.join(", ")}\n\n${text}\n`).join("\n\n");
+}
+
+async function buildCommandLine(): Promise<void> {
+  await build({
+    entryPoints: { safehedge: "src/cli/main.ts" },
+    outdir: "dist/bin",
+    bundle: true,
+    splitting: true,
+    format: "esm",
+    platform: "node",
+    target: "node20",
+    packages: "external",
+  });
+}
+
+/** The style and script that every report carries inside it. */
+async function buildReportAssets(): Promise<void> {
+  const { outputFiles, metafile } = await build({
+    ...FOR_BROWSERS,
+    entryPoints: ["src/report/viewer.ts", "src/report/report.css"],
+    outdir: PAGE,
+    write: false,
+  });
+  const [code, style] = outputFiles.map(({ text }) => text);
+  // A browser normalises line endings before it checks the hash.
+  const script = `${code}/*\n${licencesOf(metafile as Metafile)}*/`.replaceAll("\r", "");
+  const hash = createHash("sha256").update(script).digest("base64");
+  writeFileSync(`${PAGE}/report-assets.json`, JSON.stringify({ style, script, hash }));
+}
+
+async function buildPage(): Promise<void> {
+  const { metafile } = await build({
+    ...FOR_BROWSERS,
+    entryPoints: ["src/page/page.ts", "src/page/worker.ts", "src/page/page.css"],
+    outdir: PAGE,
+    splitting: true,
+    format: "esm",
+  });
+  writeFileSync(`${PAGE}/licences.txt`, licencesOf(metafile as Metafile));
+  copyFileSync("src/page/index.html", `${PAGE}/index.html`);
+  copyFileSync("examples/seattle.csv", `${PAGE}/seattle.csv`);
+  await buildReportAssets();
+}
 
 rmSync("dist", { recursive: true, force: true });
-
-await build({
-  entryPoints: { safehedge: "src/cli/main.ts" },
-  outdir: "dist/bin",
-  bundle: true,
-  splitting: true,
-  format: "esm",
-  platform: "node",
-  target: "node20",
-  packages: "external",
-});
+await Promise.all([buildCommandLine(), buildPage()]);

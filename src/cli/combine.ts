@@ -1,4 +1,5 @@
 import { type Command, Option } from "commander";
+import { shareRead } from "../formats/share-read.ts";
 import type { OutputFormat } from "../formats/table.ts";
 import { combine } from "../jobs/combine.ts";
 import { openDataset } from "../layouts/open-dataset.ts";
@@ -6,8 +7,9 @@ import { methods } from "../methods/table.ts";
 import { Outputs } from "../node/outputs.ts";
 import { summaryText } from "./combine-text.ts";
 import { addMethodFlags, type Flags } from "./flags.ts";
-import { addLayoutFlags, openSources, shareRead } from "./input.ts";
+import { addLayoutFlags, openSources } from "./input.ts";
 import { Progress } from "./progress.ts";
+import { REPORT_FLAG, reportOutput } from "./report.ts";
 import { tableOutput } from "./table-output.ts";
 import { print } from "./terminal.ts";
 
@@ -15,6 +17,7 @@ interface CombineFlags extends Flags {
   out?: string;
   outFormat?: OutputFormat;
   weights?: string;
+  report?: string;
   json?: boolean;
 }
 
@@ -31,6 +34,7 @@ export function define(command: Command): void {
       ]),
     )
     .option("--weights <file>", "write the weights played in each round")
+    .option(...REPORT_FLAG)
     .option("--json", "print the summary as JSON");
   const optionsOf = addMethodFlags(command, { methods, method: "auto" });
   const layoutOf = addLayoutFlags(command);
@@ -39,13 +43,20 @@ export function define(command: Command): void {
     const outputs = new Outputs(files);
     const out = tableOutput(outputs, flags.out, "--out", flags.outFormat);
     const weights = tableOutput(outputs, flags.weights, "--weights");
+    const report = await reportOutput(outputs, flags.report);
     const sources = await openSources(files);
     const dataset = await openDataset(sources, layoutOf(flags));
     const bar = new Progress();
     const progress = (stage: string, rounds: number): Promise<void> => bar.update(stage, shareRead(sources), rounds);
-    const summary = await combine({ dataset, options: optionsOf(flags), out, weights, progress }).finally(() =>
-      bar.stop(),
-    );
+    const summary = await combine({
+      dataset,
+      options: optionsOf(flags),
+      out,
+      weights,
+      progress,
+      watch: report?.watch,
+    }).finally(() => bar.stop());
+    report?.combined(summary);
     await outputs.publish();
     print(summary, () => summaryText(summary), flags);
   });

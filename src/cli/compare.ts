@@ -1,18 +1,22 @@
 import type { Command } from "commander";
 import { SWITCHES } from "../analysis/compare/contest.ts";
+import { shareRead } from "../formats/share-read.ts";
 import { compare } from "../jobs/compare.ts";
 import { openDataset } from "../layouts/open-dataset.ts";
 import { methods } from "../methods/table.ts";
+import { Outputs } from "../node/outputs.ts";
 import { comparisonText } from "./compare-text.ts";
 import { addMethodFlags, addParameter, type Flags, parseList } from "./flags.ts";
-import { addLayoutFlags, openSources, shareRead } from "./input.ts";
+import { addLayoutFlags, openSources } from "./input.ts";
 import { Progress } from "./progress.ts";
+import { REPORT_FLAG, reportOutput } from "./report.ts";
 import { print } from "./terminal.ts";
 
 interface CompareFlags extends Flags {
   methods?: string[];
   oracles: boolean;
   switches?: number;
+  report?: string;
   json?: boolean;
 }
 
@@ -20,6 +24,7 @@ export function define(command: Command): void {
   command
     .argument("<files...>", "tables of forecasts and outcomes, or - for standard input")
     .optionsGroup("Results:")
+    .option(...REPORT_FLAG)
     .option("--json", "print the comparison as JSON")
     .optionsGroup("Comparing:")
     .option("--methods <names>", "compare only these methods, such as auto,mlpol (default: all)", parseList)
@@ -29,6 +34,8 @@ export function define(command: Command): void {
   const layoutOf = addLayoutFlags(command);
 
   command.action(async (files: string[], flags: CompareFlags) => {
+    const outputs = new Outputs(files);
+    const report = await reportOutput(outputs, flags.report);
     const sources = await openSources(files);
     const dataset = await openDataset(sources, layoutOf(flags));
     const options = { ...optionsOf(flags), methods: flags.methods, oracles: flags.oracles, switches: flags.switches };
@@ -36,6 +43,8 @@ export function define(command: Command): void {
     const progress = (stage: string, rounds: number, share = shareRead(sources)): Promise<void> =>
       bar.update(stage, share, rounds);
     const summary = await compare({ dataset, options, progress }).finally(() => bar.stop());
+    await report?.compared(summary, { dataset, options });
+    await outputs.publish();
     print(summary, () => comparisonText(summary), flags);
   });
 }

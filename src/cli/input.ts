@@ -40,9 +40,3 @@ export function addLayoutFlags(command: Command): (flags: Flags) => LayoutOption
 export function openSources(paths: readonly string[]): Promise<Source[]> {
   return Promise.all(paths.map((path) => (path === "-" ? stdinSource() : fileSource(path))));
 }
-
-/** The share of the input that the current reading has consumed. */
-export function shareRead(sources: readonly Source[]): number {
-  const size = sources.reduce((total, source) => total + source.size, 0);
-  return size > 0 ? sources.reduce((total, source) => total + source.position, 0) / size : 0;
-}

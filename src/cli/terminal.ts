@@ -11,8 +11,8 @@ export function plain(text: string): string {
 export function print(
   result: unknown,
   words: () => string,
-  flags: { json?: boolean; out?: string; weights?: string },
+  flags: { json?: boolean; out?: string; weights?: string; report?: string },
 ): void {
-  const taken = [flags.out, flags.weights].some((path) => path === "-" || path === "/dev/stdout");
+  const taken = [flags.out, flags.weights, flags.report].some((path) => path === "-" || path === "/dev/stdout");
   (taken ? process.stderr : process.stdout).write(`${flags.json ? JSON.stringify(result, null, 2) : words()}\n`);
 }

@@ -32,6 +32,8 @@ export interface ForecastLines {
 export interface ForecastHistory {
   readonly whole: ForecastLines;
   readonly thinned: boolean;
+  /** Whether some time was forecast from several cutoffs. */
+  readonly overlapping: boolean;
   /** The end of a long series, with no round dropped. */
   readonly latest?: ForecastLines;
   /** The quantile level of the lines. */
@@ -47,6 +49,7 @@ export class ForecastTrace {
   private readonly trace: Extremes;
   private fan: readonly number[] | undefined = undefined;
   private cutoff = Number.NaN;
+  private overlapping = false;
 
   constructor(
     allowance: Allowance,
@@ -59,7 +62,7 @@ export class ForecastTrace {
 
   add(time: number, cutoff: number, actual: number, { issued, baseline, levels }: Round): void {
     const { trace, shape } = this;
-    if (cutoff > this.cutoff) trace.rewind(time);
+    if (cutoff > this.cutoff && trace.rewind(time) > 0) this.overlapping = true;
     this.cutoff = cutoff;
     const at = trace.open(time);
     const { cells } = trace;
@@ -76,11 +79,11 @@ export class ForecastTrace {
   }
 
   history(points: number): ForecastHistory {
-    const { trace } = this;
+    const { trace, overlapping } = this;
     const long = trace.stride > 1 || trace.length > Math.min(points, 2 * LATEST_ROUNDS);
     const latest = long ? this.lines(trace.unbrokenFrom(LATEST_ROUNDS)) : undefined;
     trace.thin(points);
-    return { whole: this.lines(0), thinned: trace.stride > 1, latest, level: this.fan?.[0] };
+    return { whole: this.lines(0), thinned: trace.stride > 1, overlapping, latest, level: this.fan?.[0] };
   }
 
   private lines(from: number): ForecastLines {

@@ -3,6 +3,8 @@ import { copy, EMPTY } from "../../base/vectors.ts";
 /** Every row of a trace begins with its number in the run and its time. */
 export const NUMBER = 0;
 export const TIME = 1;
+/** A row of totals goes on with the time of its last round. */
+export const LAST_TIME = 2;
 
 const MOST_ROWS = 4096;
 const LEAST_ROWS = 16;
@@ -119,9 +121,11 @@ export class Extremes extends Trace {
     super(width, allowance, highest.length + lowest.length);
   }
 
-  /** Forgets the latest rows from this time on, which a newer forecast replaces. */
-  rewind(time: number): void {
+  /** Forgets the latest rows from this time on, which a newer forecast replaces. Returns how many. */
+  rewind(time: number): number {
+    const before = this.length;
     while (this.length > 0 && this.at(this.length - 1, TIME) >= time) this.added = this.at(--this.length, NUMBER);
+    return before - this.length;
   }
 
   /** The first of the latest rows, at most `most`, between which nothing was dropped. */
@@ -153,7 +157,7 @@ export class Extremes extends Trace {
   }
 }
 
-/** Totals over each group, dated by its first round. */
+/** Totals over each group. */
 export class Totals extends Trace {
   constructor(width: number, allowance: Allowance) {
     super(width, allowance, 1);
@@ -168,7 +172,9 @@ export class Totals extends Trace {
     const { cells, width } = this;
     this.move(from, into);
     for (let row = from + 1; row < to; row++) {
-      for (let column = TIME + 1; column < width; column++) cells[into * width + column] += cells[row * width + column];
+      cells[into * width + LAST_TIME] = cells[row * width + LAST_TIME];
+      for (let column = LAST_TIME + 1; column < width; column++)
+        cells[into * width + column] += cells[row * width + column];
     }
     return into + 1;
   }

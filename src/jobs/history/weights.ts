@@ -1,11 +1,12 @@
 import type { Round } from "../../engine/round.ts";
-import { type Allowance, TIME, Totals } from "./trace.ts";
+import { spacingOf } from "./spacing.ts";
+import { type Allowance, LAST_TIME, TIME, Totals } from "./trace.ts";
 
-const ROUNDS = 2;
-const TRUST = 3;
-const OFFSET = 4;
+const ROUNDS = 3;
+const TRUST = 4;
+const OFFSET = 5;
 /** From here each expert has two columns: its total weight, and the rounds in which it was present. */
-const EXPERTS = 5;
+const EXPERTS = 6;
 
 export interface WeightLine {
   readonly name: string;
@@ -15,9 +16,10 @@ export interface WeightLine {
   readonly absent?: readonly number[];
 }
 
-/** Means over stretches of rounds. Stretch i runs from `edges[i]` to `edges[i + 1]`. */
+/** Means over stretches of rounds. Each ends where the next starts, unless there was a pause. */
 export interface WeightHistory {
-  readonly edges: readonly number[];
+  readonly starts: readonly number[];
+  readonly ends: readonly number[];
   /** The most rounds that one stretch stands for. */
   readonly stretch: number;
   readonly trust: readonly number[];
@@ -32,11 +34,18 @@ function sum(values: readonly number[]): number {
   return values.reduce((total, value) => total + value, 0);
 }
 
+function endsOf(firsts: readonly number[], lasts: readonly number[]): number[] {
+  const { usual, pause } = spacingOf(
+    firsts.slice(1).map((first, i) => first - lasts[i]),
+    lasts[lasts.length - 1] - firsts[0],
+  );
+  return lasts.map((last, i) => (firsts[i + 1] - last <= pause ? firsts[i + 1] : last + usual));
+}
+
 /** The weights, trust and offset behind a series' forecasts. */
 export class WeightTrace {
   private readonly trace: Totals;
   private latest = Number.NaN;
-  private step = 1;
 
   constructor(allowance: Allowance) {
     this.trace = new Totals(EXPERTS, allowance);
@@ -44,7 +53,6 @@ export class WeightTrace {
 
   add(time: number, { experts, awake, trust }: Round, weights: Float64Array, offset: number): void {
     const { trace } = this;
-    if (time > this.latest) this.step = time - this.latest;
     trace.widen(EXPERTS + 2 * experts);
     // Rounds that share a time could not be told apart on a chart, so they share a row.
     const isNew = time !== this.latest;
@@ -52,6 +60,7 @@ export class WeightTrace {
     const { cells, width } = trace;
     if (isNew) cells.fill(0, at + ROUNDS, at + width);
     this.latest = time;
+    cells[at + LAST_TIME] = time;
     cells[at + ROUNDS]++;
     cells[at + TRUST] += trust;
     cells[at + OFFSET] += offset;
@@ -83,7 +92,8 @@ export class WeightTrace {
     const rest = ranked.length > mostExperts + 1 ? ranked.splice(mostExperts) : [];
     const restWeight = rounds.map((_, row) => sum(rest.map(({ weight }) => weight[row])));
     return {
-      edges: [...trace.column(TIME), this.latest + this.step],
+      starts: trace.column(TIME),
+      ends: endsOf(trace.column(TIME), trace.column(LAST_TIME)),
       stretch: Math.max(0, ...rounds),
       trust: perRound(trace.column(TRUST)),
       offset: perRound(trace.column(OFFSET)),

@@ -1,0 +1,5 @@
+/** `share` is from 0 to 1, where it is known. */
+export type Tell = (doing: string, share?: number) => void;
+
+/** What the worker says to the page. */
+export type Reply = { doing: string; share?: number } | { result: unknown } | { error: string };

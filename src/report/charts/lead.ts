@@ -1,0 +1,181 @@
+import * as Plot from "@observablehq/plot";
+import { counted, figure } from "../../base/text.ts";
+import type { LeadHistory } from "../../jobs/history/lead.ts";
+import type { Detail, Terms } from "../report.ts";
+import { colour, type Key, titled } from "../view/figure.ts";
+import type { Surface } from "../view/surface.ts";
+import { extent, frame, HALO, timeAxis, timeText, valueAxis } from "./axes.ts";
+
+/** More lines than this cannot be told apart. */
+const MOST_LINES = 60;
+
+interface Point {
+  readonly time: number;
+  readonly lead: number;
+  readonly floor: number;
+  readonly inBadRounds: number;
+}
+
+function pointsOf({ time, lead, badRound }: LeadHistory, { unit, budget }: Terms): Point[] {
+  return time.map((when, i) => ({
+    time: when,
+    lead: unit * lead[i],
+    floor: -(budget ?? 0) * unit * badRound[i],
+    inBadRounds: badRound[i] > 0 ? lead[i] / badRound[i] : 0,
+  }));
+}
+
+function deepest(points: readonly Point[]): Point {
+  return points.reduce((a, b) => (b.inBadRounds < a.inBadRounds ? b : a));
+}
+
+/** Holds zero and the floor, with room under it for its label. A floor that would flatten the line is left out. */
+export function leadDomain(leads: readonly number[], floor: number): [number, number] {
+  const [least, high] = extent([0, ...leads]);
+  const low = high > least && -floor > 50 * (high - least) ? least : Math.min(least, floor);
+  const span = high - low || 1;
+  return [low - 0.12 * span, high + 0.08 * span];
+}
+
+/** The floor, and the region under it that the net never enters. */
+export function floorMarks(points: readonly Pick<Point, "time" | "floor">[], bottom: number): Plot.Markish[] {
+  const floor = colour("floor");
+  const seen = points.map(({ time, floor }) => ({ time, floor: Math.max(floor, bottom) }));
+  if (seen.every((point) => point.floor === bottom)) return [];
+  return [
+    Plot.areaY(seen, { x: "time", y1: () => bottom, y2: "floor", fill: floor, fillOpacity: 0.12 }),
+    Plot.line(seen, { x: "time", y: "floor", stroke: floor, strokeWidth: 2, strokeDasharray: "6 4" }),
+    Plot.text(["the promised floor"], { frameAnchor: "bottom-right", dx: -6, dy: -5, fill: floor, fontWeight: 600 }),
+  ];
+}
+
+export function leadKeys({ baseline, budget }: Pick<Terms, "baseline" | "budget">): (Key | false)[] {
+  return [
+    { label: `level with ${baseline}`, colour: "ink", mark: "line" },
+    budget !== null && {
+      label: `promised floor: ${counted(budget, "bad round")} behind`,
+      colour: "floor",
+      mark: "dashes",
+    },
+  ];
+}
+
+/** The signature picture: the running lead over the baseline, above the floor that the net promises. */
+export function leadPlot(surface: Surface, history: LeadHistory, terms: Terms, width: number): Plot.PlotOptions {
+  const points = pointsOf(history, terms);
+  const last = points[points.length - 1];
+  const worst = deepest(points);
+  const domain = leadDomain(
+    points.map(({ lead }) => lead),
+    last.floor,
+  );
+  const at = { x: "time", y: "lead" };
+  const ours = colour("ours");
+  const early = worst.time - points[0].time < 0.5 * (last.time - points[0].time);
+  const trail = worst.inBadRounds < -0.005 ? [worst] : [];
+  const standing = ({ lead }: Point): string => `${lead < 0 ? "behind" : "ahead"} by ${figure(Math.abs(lead))}`;
+  return {
+    ...frame(width, 340),
+    x: timeAxis(terms, width),
+    y: { ...valueAxis(`Lead in total ${terms.measure} (up is better)`), domain },
+    marks: [
+      terms.budget === null ? null : floorMarks(points, domain[0]),
+      Plot.areaY(points, { ...at, fill: ours, fillOpacity: 0.1 }),
+      Plot.ruleY([0]),
+      Plot.line(points, { ...at, stroke: ours, strokeWidth: 2 }),
+      Plot.dot([last], { ...at, fill: ours, r: 4 }),
+      Plot.text([last], { ...at, ...HALO, text: standing, fill: ours, fontWeight: 600, textAnchor: "end", dy: -13 }),
+      Plot.dot(trail, { ...at, r: 4, fill: colour("paper"), stroke: colour("ink") }),
+      Plot.text(trail, {
+        ...at,
+        ...HALO,
+        text: () => `worst trail: ${figure(-worst.inBadRounds, 2)} bad rounds`,
+        fill: colour("ink"),
+        textAnchor: early ? "start" : "end",
+        dx: early ? 6 : -6,
+        dy: 13,
+      }),
+      surface.tooltip(points, {
+        ...at,
+        title: (point: Point) =>
+          `${timeText(terms, point.time)}\n${standing(point)}, or ${figure(Math.abs(point.inBadRounds), 3)} bad rounds`,
+      }),
+    ],
+  };
+}
+
+export function leadFigure(surface: Surface, history: LeadHistory, terms: Terms): HTMLElement | undefined {
+  if (history.time.length === 0) return undefined;
+  const { subject, baseline, budget, shape } = terms;
+  const title = `The running lead over ${baseline}`;
+  const badRound =
+    shape === "gains" ? "the width of the range of gains" : `the worst single round of ${baseline} so far`;
+  const about = [
+    `Above zero, ${subject} has done better in total than ${baseline}.`,
+    budget === null ? "The net is off, so there is no floor." : "The safety net never lets it cross the floor.",
+    `A bad round is ${badRound}.`,
+    history.thinned ? "The line is thinned, and keeps its highest and lowest points." : "",
+  ].join(" ");
+  return titled(
+    surface,
+    { title, about, keys: [{ label: subject, colour: "ours", mark: "line" }, ...leadKeys(terms)] },
+    surface.chart(title, (width) => leadPlot(surface, history, terms, width)),
+  );
+}
+
+/** Many series on one scale: each in its own bad rounds, so that all share one floor. */
+export function allLeadsFigure(
+  surface: Surface,
+  details: readonly Detail[],
+  count: number,
+  terms: Terms,
+): HTMLElement | undefined {
+  const lines = details
+    .filter(({ lead }) => lead.time.length > 0)
+    .map(({ name, lead }) => pointsOf(lead, terms).map((point) => ({ ...point, name })))
+    .sort((a, b) => deepest(a).inBadRounds - deepest(b).inBadRounds);
+  if (lines.length === 0) return undefined;
+  const drawn = Math.min(lines.length, MOST_LINES);
+  const points = Array.from({ length: drawn }, (_, i) => lines[Math.floor((i * lines.length) / drawn)]).flat();
+  const floor = -(terms.budget ?? 0);
+  const domain = leadDomain(
+    points.map(({ inBadRounds }) => inBadRounds),
+    floor,
+  );
+  const ends = extent(points.map(({ time }) => time)).map((time) => ({ time, floor }));
+  const at = { x: "time", y: "inBadRounds" };
+  const title = `The running lead over ${terms.baseline}, series by series`;
+  const about = [
+    `Above zero, ${terms.subject} has done better in total than ${terms.baseline}.`,
+    `Each series is measured in its own bad rounds: the worst single round of ${terms.baseline} there so far.`,
+    drawn < count ? `${figure(drawn)} of ${figure(count)} series are drawn, mostly the worst.` : "",
+  ].join(" ");
+  const keys: (Key | false)[] = [
+    { label: "one series", colour: "ours", mark: "line" },
+    { label: `the deepest trail: ${lines[0][0].name}`, colour: "baseline", mark: "line" },
+    ...leadKeys(terms),
+  ];
+  const chart = surface.chart(title, (width) => ({
+    ...frame(width, 360),
+    x: timeAxis(terms, width),
+    y: { ...valueAxis("Lead in bad rounds (up is better)"), domain },
+    marks: [
+      terms.budget === null ? null : floorMarks(ends, domain[0]),
+      Plot.line(points, {
+        ...at,
+        z: "name",
+        stroke: colour("ours"),
+        strokeOpacity: drawn > 10 ? 0.4 : 0.8,
+        strokeWidth: 1.2,
+      }),
+      Plot.ruleY([0]),
+      Plot.line(lines[0], { ...at, stroke: colour("baseline"), strokeWidth: 2.5 }),
+      surface.tooltip(points, {
+        ...at,
+        title: (point) =>
+          `${point.name}, ${timeText(terms, point.time)}\nlead: ${figure(point.inBadRounds, 3)} bad rounds`,
+      }),
+    ],
+  }));
+  return titled(surface, { title, about, keys }, chart);
+}
