@@ -3,7 +3,8 @@ import { counted } from "../base/text.ts";
 import { readNames } from "../engine/arguments.ts";
 import { type AllocationStanding, Game, type GameOptions, planGame } from "../engine/game.ts";
 import { MOST_EXPERTS } from "../engine/options.ts";
-import type { Regrets } from "../engine/regrets.ts";
+import type { Comparator, Regrets } from "../engine/regrets.ts";
+import type { Settings } from "../engine/settings.ts";
 import { choice, numeric, type Parameter, positive, toggle } from "../methods/parameter.ts";
 import { adversaries } from "./adversaries.ts";
 import type { Adversary, Arena, BadSequenceOptions, Tactic } from "./adversary.ts";
@@ -21,11 +22,14 @@ export interface AttackResult extends AllocationStanding {
   readonly adversary: string;
   readonly tactic: string;
   readonly experts: readonly string[];
+  readonly settings: Settings;
   /** The largest that each regret was after any round. */
   readonly peak: Regrets;
   /** Plays it again, for the gains by round and then expert. */
   sequence(): Float64Array;
 }
+
+type Run = Omit<AttackResult, "adversary">;
 
 export const ATTACK_ROUNDS = 10_000;
 const MOST_GAINS = 20_000_000;
@@ -38,7 +42,7 @@ export const BAD_SEQUENCE_PARAMETERS = {
   ),
   gamma: positive("Theorem 6's gamma (default: 8)"),
   ties: choice("who is rewarded on a tie: leader (default) or trailer", ["leader", "trailer"]),
-  stop: toggle("stop at the paper's regret to the baseline (default: on)"),
+  stop: toggle("the paper's early stop, once the baseline leads by enough (default: on)"),
 } satisfies Record<keyof BadSequenceOptions, Parameter>;
 
 /**
@@ -49,12 +53,49 @@ export const BAD_SEQUENCE_PARAMETERS = {
  * attack({ method: "ew", rounds: 10_000 }).map(({ adversary, peak }) => [adversary, peak.average]);
  */
 export function attack(options: AttackOptions = {}): AttackResult[] {
-  const { adversaries: wanted = adversaries, ...target } = options;
-  const arena = arenaFor(target);
-  return wanted.map(findAdversary).map((adversary) => {
-    const results = adversary.tactics(arena).map((tactic) => ({ adversary: adversary.name, ...duel(arena, tactic) }));
-    return results.reduce((best, result) => (result.peak[adversary.aim] > best.peak[adversary.aim] ? result : best));
-  });
+  const { arena, chosen } = prepare(options);
+  return chosen.map((adversary) =>
+    strongest(
+      adversary,
+      adversary.tactics(arena).map((tactic) => duel(arena, tactic)),
+    ),
+  );
+}
+
+/** Like `attack`, but it waits for `pause` after every run, with the share of the adversaries that are done. */
+export async function attackWithPauses(
+  options: AttackOptions,
+  pause: (share: number, rounds: number) => void | Promise<void>,
+): Promise<AttackResult[]> {
+  const { arena, chosen } = prepare(options);
+  const results: AttackResult[] = [];
+  for (const adversary of chosen) {
+    const runs: Run[] = [];
+    for (const tactic of adversary.tactics(arena)) {
+      runs.push(duel(arena, tactic));
+      await pause(results.length / chosen.length, arena.rounds);
+    }
+    results.push(strongest(adversary, runs));
+  }
+  return results;
+}
+
+/** The most that any of them forced of each regret. */
+export function mostForced(results: readonly AttackResult[]): Regrets {
+  const most = (name: Comparator): number => Math.max(...results.map(({ peak }) => peak[name]));
+  return { best: most("best"), average: most("average"), worst: most("worst"), mixture: most("mixture") };
+}
+
+function prepare({ adversaries: wanted = adversaries, ...target }: AttackOptions): {
+  arena: Arena;
+  chosen: Adversary[];
+} {
+  if (!Array.isArray(wanted) || wanted.length === 0) refuse("adversaries must be an array of at least one name.");
+  return { arena: arenaFor(target), chosen: wanted.map(findAdversary) };
+}
+
+function strongest({ name, aim }: Adversary, runs: readonly Run[]): AttackResult {
+  return { adversary: name, ...runs.reduce((best, run) => (run.peak[aim] > best.peak[aim] ? run : best)) };
 }
 
 export function arenaFor(options: Omit<AttackOptions, "adversaries">): Arena {
@@ -74,7 +115,7 @@ export function arenaFor(options: Omit<AttackOptions, "adversaries">): Arena {
 }
 
 /** One tactic against a fresh copy of the method. */
-export function duel(arena: Arena, tactic: Tactic, record?: Float64Array): Omit<AttackResult, "adversary"> {
+export function duel(arena: Arena, tactic: Tactic, record?: Float64Array): Run {
   const game = arena.fresh();
   const { experts, regret } = game;
   const opponent = tactic.start();
@@ -94,7 +135,7 @@ export function duel(arena: Arena, tactic: Tactic, record?: Float64Array): Omit<
     duel(arena, tactic, played);
     return played;
   };
-  return { tactic: tactic.label, experts, ...game.standing(), peak, sequence };
+  return { tactic: tactic.label, experts, settings: game.plan.settings, ...game.standing(), peak, sequence };
 }
 
 function refuse(message: string): never {

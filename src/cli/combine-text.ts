@@ -30,7 +30,12 @@ export function readingText(reading: Reading): string {
 }
 
 /** A table of the first rows, and a line for the rest. */
-function shortTable(head: readonly string[], rows: readonly string[][], textColumns: number, rest: string): string {
+export function shortTable(
+  head: readonly string[],
+  rows: readonly string[][],
+  textColumns: number,
+  rest: string,
+): string {
   if (rows.length <= MOST_LINES + 1) return table([head, ...rows], textColumns);
   return `${table([head, ...rows.slice(0, MOST_LINES)], textColumns)}\n  and ${figure(rows.length - MOST_LINES)} more ${rest}`;
 }

@@ -5,7 +5,7 @@ import { Engine } from "./engine.ts";
 import type { Options } from "./options.ts";
 import { COMPARATORS, mixtureOf, provenBounds, type Regrets } from "./regrets.ts";
 import type { Ticket } from "./round.ts";
-import { checkNames, flagOf, type Plan, planFor } from "./settings.ts";
+import { checkNames, flagOf, type Plan, planFor, type Settings } from "./settings.ts";
 import type { Track } from "./track.ts";
 
 /** Options that speak of forecasts and their outcomes. */
@@ -44,6 +44,19 @@ export function planGame(experts: readonly string[], { losses, method = "auto", 
   return plan;
 }
 
+export function rangeOf({ range }: Settings): readonly [number, number] {
+  return range ?? [0, 1];
+}
+
+/** Refuses a gain or loss that is missing or out of range. */
+export function refuseGain(place: string, expert: string, value: number, { settings }: Plan): never {
+  const [low, high] = rangeOf(settings);
+  const cause = Number.isNaN(value)
+    ? "the number is missing. Every expert needs one in every round"
+    : `${value} is outside the range ${low} to ${high}. Give the true bounds with --range, or correct it`;
+  refuseInput(`${place}, expert ${quote(expert)}: ${cause}.`);
+}
+
 /** The paper's setting, round by round. Its vectors are in the caller's order of experts, and are reused. */
 export class Game {
   readonly engine: Engine;
@@ -70,7 +83,7 @@ export class Game {
     readonly losses = false,
     resume?: (engine: Engine, leads: Sum[]) => { track: Track; ticket: Ticket },
   ) {
-    [this.low, this.high] = plan.settings.range ?? [0, 1];
+    [this.low, this.high] = rangeOf(plan.settings);
     this.engine = new Engine(plan);
     this.leads = experts.map(() => new Sum());
     const { track, ticket } = resume?.(this.engine, this.leads) ?? this.begin();
@@ -92,12 +105,13 @@ export class Game {
   }
 
   /** Plays the round whose numbers start at `values[at]`. If it refuses one, nothing has changed. */
-  play(values: Float64Array, at = 0, place: () => string = this.nextRound): void {
+  play(values: Float64Array, at = 0): void {
     const { engine, track, columns, scaled, leads, low, high } = this;
     let own = 0;
     for (let i = 0; i < columns.length; i++) {
       const value = values[at + columns[i]];
-      if (!(value >= low && value <= high)) this.refuse(value, columns[i], place());
+      if (!(value >= low && value <= high))
+        refuseGain(`Round ${this.rounds + 1}`, this.experts[columns[i]], value, this.plan);
       scaled[i] = (this.losses ? high - value : value - low) / (high - low);
       own += this.weights[columns[i]] * scaled[i];
     }
@@ -157,15 +171,5 @@ export class Game {
   private inCallersOrder(values: Float64Array, into: Float64Array): Float64Array {
     for (let i = 0; i < this.columns.length; i++) into[this.columns[i]] = values[i];
     return into;
-  }
-
-  private readonly nextRound = (): string => `Round ${this.rounds + 1}`;
-
-  private refuse(value: number, column: number, place: string): never {
-    const what = `${place}: the ${this.losses ? "loss" : "gain"} of ${quote(this.experts[column])}`;
-    if (Number.isNaN(value)) refuseInput(`${what} is missing. Every expert needs one in every round.`);
-    refuseInput(
-      `${what} is ${value}, outside the range ${this.low} to ${this.high}. Give the true bounds with --range.`,
-    );
   }
 }

@@ -69,7 +69,11 @@ export const COMMON_PARAMETERS = {
     kind: "word",
     expected: "two numbers, the lower first, such as 0,100",
     accepts: (value) =>
-      Array.isArray(value) && value.length === 2 && value.every(Number.isFinite) && value[0] < value[1],
+      Array.isArray(value) &&
+      value.length === 2 &&
+      value.every(Number.isFinite) &&
+      value[0] < value[1] &&
+      value[1] - value[0] < Infinity,
   },
   rounds: whole("the horizon, for methods that need one (default: the series' rows)", 1),
   block: whole("this many consecutive rows of a series are forecast together (default: 1)", 1),

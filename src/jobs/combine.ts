@@ -161,7 +161,7 @@ async function sortAndCombine(
   return { run, notes: results.end() };
 }
 
-function changedMeanwhile(): SafehedgeError {
+export function changedMeanwhile(): SafehedgeError {
   return new SafehedgeError("input", "The input changed while it was being read. Run again once it is complete.");
 }
 

@@ -53,7 +53,7 @@ function takeOutcome(header: Header, isExpert: (column: number) => boolean): num
   return header.take(found[0]);
 }
 
-function findTime(header: Header, isExpert: (column: number) => boolean): number | undefined {
+export function findTime(header: Header, isExpert: (column: number) => boolean): number | undefined {
   const free = header.free().filter((column) => !isExpert(column));
   const dated = free.filter((column) => header.is(column, "date"));
   const usual = header.first([...TIME, ...MAYBE_TIME], (column) => dated.includes(column));

@@ -131,6 +131,12 @@ function takeInnerKeys(
   return { category: header.take(category) };
 }
 
+export function refuseTwins(header: Header, columns: readonly number[]): void {
+  const names = columns.map((column) => header.names[column]).sort();
+  const twin = names.find((name, i) => name === names[i + 1]);
+  if (twin !== undefined) header.refuse(`two columns are named ${quote(twin)}. Give each its own name`);
+}
+
 function chooseForecasts(
   header: Header,
   candidates: readonly number[],
@@ -138,12 +144,7 @@ function chooseForecasts(
   options: LayoutOptions,
   oneOfMany: boolean,
 ): ForecastColumn[] {
-  if (candidates.length > 0 && new Set(candidates.map((column) => header.names[column])).size < candidates.length) {
-    const names = candidates.map((column) => header.names[column]).sort();
-    header.refuse(
-      `two columns are named ${quote(names.find((name, i) => name === names[i + 1]))}. Give each its own name`,
-    );
-  }
+  refuseTwins(header, candidates);
   const generic = oneOfMany ? header.first(VALUE, (column) => candidates.includes(column)) : undefined;
   // Prophet puts its components beside `yhat`.
   if (generic !== undefined && (candidates.length === 1 || header.plain[generic] === "yhat")) {

@@ -11,10 +11,10 @@ export const innerRegret = numeric(
   (value) => value >= 1 && value < Infinity,
 );
 
-/** The inner method, with a context in which it has no inner method or R of its own. */
+/** The inner method, with a context in which it weighs gains and has no inner method or R of its own. */
 function unwrap(context: Context): [Method, Context] {
   const options = { ...context.options, innerRegret: undefined };
-  return [context.inner ?? exponentialWeights, { ...context, options, inner: undefined }];
+  return [context.inner ?? exponentialWeights, { ...context, shape: "gains", options, inner: undefined }];
 }
 
 export function innerRuleOf(context: Context): InnerRule {

@@ -13,6 +13,7 @@ const VARIANTS = [
   { method: "frontier", toAverage: 0.25 },
   ...["best-worst", "phased-aggression", "ab-prod"].map((method) => ({ method, inner: "adahedge" })),
   { method: "phased-aggression", inner: "best-worst" },
+  { method: "phased-aggression", inner: "adahedge", innerRegret: 40 },
 ];
 
 /** Every method of the table that suits a shape, then the variants, each with as many experts as it can take. */

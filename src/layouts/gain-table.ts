@@ -1,0 +1,105 @@
+import { quote, SafehedgeError } from "../base/errors.ts";
+import { openTable } from "../formats/open-table.ts";
+import type { Batch, FormatOptions, OutputColumn, Source } from "../formats/table.ts";
+import { whyNoForecast } from "./bystanders.ts";
+import type { LayoutOptions, Reading } from "./dataset.ts";
+import { Header, listed } from "./header.ts";
+import { findTime } from "./key-columns.ts";
+import { KeyReader } from "./key-reader.ts";
+import { SERIES, UNNAMED } from "./names.ts";
+import { CLOCK_NOTE, readingOf } from "./reading.ts";
+import { checkNamedColumns, nameTest, type Roles, refuseTwins } from "./roles.ts";
+
+export type GainTableOptions = FormatOptions & Pick<LayoutOptions, "time" | "experts" | "exclude">;
+
+/** A run of rows of gains or losses, in input order. */
+export interface GainRows {
+  readonly length: number;
+  /** By row and then expert; NaN is missing. */
+  readonly values: Float64Array;
+  readonly time: Float64Array | undefined;
+  place(row: number): string;
+}
+
+/** `[time,]<one column per expert>`. */
+export interface GainTable {
+  readonly name: string;
+  readonly experts: readonly string[];
+  rows(): AsyncIterable<GainRows>;
+  /** Reads from the top again, for the time column as it was spelled. The runs are those of `rows`. */
+  keys(): AsyncIterable<{ readonly length: number; readonly keys: readonly OutputColumn[] }>;
+  /** Complete once the rows have ended. */
+  describe(): Reading;
+}
+
+export async function openGainTable(source: Source, options: GainTableOptions = {}): Promise<GainTable> {
+  const table = await openTable(source, options);
+  checkNamedColumns([table], options);
+  const roles = assignRoles(new Header(table, false), options);
+  const { time, forecasts } = roles;
+  const experts = forecasts.map(({ expert }) => expert);
+  const times = time === undefined ? [] : [time];
+  const batches = (): AsyncIterable<Batch> => table.batches({ numbers: forecasts.map(({ column }) => column), times });
+  let notes: string[] = [];
+  return {
+    name: table.name,
+    experts,
+    async *rows() {
+      const reader = new KeyReader(roles);
+      for await (const batch of batches()) {
+        const values = new Float64Array(batch.length * experts.length);
+        for (const [i, { column }] of forecasts.entries()) batch.numbers(column, values, i, experts.length);
+        yield { length: batch.length, values, time: reader.read(batch).time, place: (row) => batch.place(row) };
+      }
+      notes = reader.clock.found ? [CLOCK_NOTE] : [];
+    },
+    async *keys() {
+      for await (const batch of batches()) {
+        const keys = times.map((column) => ({ name: table.header[column], values: batch.cells(column) }));
+        yield { length: batch.length, keys };
+      }
+    },
+    describe: () => ({ ...readingOf([roles], { experts, leftOut: [], notes }), layout: "one column for each expert" }),
+  };
+}
+
+function assignRoles(header: Header, options: GainTableOptions): Roles {
+  for (const flag of ["experts", "exclude"] as const) {
+    const stranger = options[flag]?.find((name) => header.called(name).length === 0);
+    if (stranger === undefined) continue;
+    const cause = `there is no column ${quote(stranger)} for --${flag}`;
+    throw new SafehedgeError("option", `${header.table.name}: ${cause}. The columns are: ${listed(header.names)}.`);
+  }
+  const [isListed, isExcluded] = [options.experts, options.exclude].map((names) => {
+    const holds = nameTest(names);
+    return (column: number): boolean => holds(header.names[column]);
+  });
+  for (const column of header.free()) {
+    if (isExcluded(column)) header.leave(column, "--exclude");
+    else if (UNNAMED.test(header.names[column]) && header.is(column, "empty")) header.take(column);
+  }
+  const time = header.take(options.time === undefined ? findTime(header, isListed) : header.called(options.time)[0]);
+  const series = header.first(SERIES, (column) => !isListed(column) && new Set(header.table.sample[column]).size > 1);
+  if (series !== undefined) {
+    const name = header.show(series);
+    header.refuse(
+      `column ${name} holds several series, and allocate takes one. Split the file, or give --exclude ${name}`,
+    );
+  }
+  for (const column of header.free().filter((column) => !isListed(column))) {
+    const reason = whyNoForecast(header, column) ?? (options.experts && "not among --experts");
+    if (reason) header.leave(column, reason);
+  }
+  const columns = header.free();
+  if (columns.length === 0) {
+    header.refuse(
+      `no column holds gains. Give one column of numbers for each expert. The columns are: ${listed(header.names)}`,
+    );
+  }
+  const unnamed = columns.find((column) => header.names[column] === "");
+  if (unnamed !== undefined)
+    header.refuse(`column ${header.show(unnamed)} holds numbers. Name it in the header, or delete it`);
+  refuseTwins(header, columns);
+  const forecasts = columns.map((column) => ({ expert: header.names[column], column }));
+  return { header, series: [], time, forecasts, labels: [] };
+}
