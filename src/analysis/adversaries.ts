@@ -1,22 +1,17 @@
 import { percent } from "../base/text.ts";
-import { type Adversary, type Tactic, upOrDown } from "./adversary.ts";
+import { type Adversary, move, type Opponent, type Tactic } from "./adversary.ts";
 import { lead, steepestSwing, swing } from "./theorem-1.ts";
 import { badSequence } from "./theorem-6.ts";
+
+const oddOrEven: Opponent = ({ rounds }, gains) => {
+  for (let i = 0; i < gains.length; i++) gains[i] = (i + rounds + 1) % 2;
+};
 
 const alternate: Adversary = {
   name: "alternate",
   summary: "the paper's opening example: the experts win in turn",
   aim: "mixture",
-  tactics: () => [
-    {
-      label: "odd and even experts",
-      start:
-        () =>
-        ({ rounds }, gains) => {
-          for (let i = 0; i < gains.length; i++) gains[i] = (i + rounds + 1) % 2;
-        },
-    },
-  ],
+  tactics: () => [{ label: "odd and even experts", start: () => oddOrEven }],
 };
 
 const contrary: Adversary = {
@@ -50,10 +45,12 @@ const lure: Adversary = {
 function starving(rounds: number, opening: number, doubt: number, ending: number): Tactic {
   const [start, end] = [2 * Math.round((opening * rounds) / 2), rounds - Math.round(ending * Math.sqrt(rounds))];
   const label = `alternates ${start}, helps below ${percent(doubt, 0)}, ends ${Math.min(rounds, rounds - end)}`;
-  return upOrDown(label, ({ rounds: played, weights, mixture }) => {
-    if (played >= end) return true;
-    return played < start ? played % 2 === 0 : weights[0] < mixture[0] + doubt * (1 - mixture[0]);
-  });
+  const opponent: Opponent = (view, gains) => {
+    const { rounds: played, weights, mixture } = view;
+    if (played < Math.min(start, end)) oddOrEven(view, gains);
+    else move(gains, played >= end || weights[0] < mixture[0] + doubt * (1 - mixture[0]));
+  };
+  return { label, start: () => opponent };
 }
 
 const starve: Adversary = {

@@ -10,19 +10,27 @@ const TO_AVERAGE = "Largest regret to the average";
 
 function logAxis(label: string): Plot.ScaleOptions {
   const atRoundNumbers = (value: number): string => (/^[13]\.0/.test(value.toExponential(1)) ? figure(value) : "");
-  return { type: "log", label, labelArrow: "none", grid: true, inset: 14, tickFormat: atRoundNumbers };
+  return {
+    type: "log",
+    label,
+    labelArrow: "none",
+    labelAnchor: "center",
+    grid: true,
+    inset: 14,
+    tickFormat: atRoundNumbers,
+  };
 }
 
 /** A chart that stands alone as a file, so its title and background are inside the SVG. */
 function standalone(document: Document, title: string, options: Plot.PlotOptions): string {
-  const heading = Plot.text([title], { frameAnchor: "top-left", dx: -52, dy: -52, fontSize: 15, fontWeight: 600 });
+  const heading = Plot.text([title], { frameAnchor: "top-left", dx: -64, dy: -32, fontSize: 15, fontWeight: 600 });
   const svg = Plot.plot({
-    ...{ document, width: 760, height: 500, marginTop: 64, marginLeft: 64, marginBottom: 46, marginRight: 130 },
+    ...{ document, width: 760, height: 500, marginTop: 44, marginLeft: 76, marginBottom: 46, marginRight: 140 },
     ...options,
     ariaLabel: title,
-    style: "background: white; color: #111827; font-size: 12px",
     marks: [options.marks, heading],
   });
+  svg.setAttribute("style", "background: white; color: #111827; font-size: 12px");
   svg.setAttribute("xmlns", "http://www.w3.org/2000/svg");
   return `${svg.outerHTML}\n`;
 }

@@ -3,7 +3,6 @@ import { COMPARATORS } from "../../engine/regrets.ts";
 import { type FrontierPoint, frontierGivenAverage, frontierGivenBest } from "../../rules/frontier.ts";
 import type { AttackOptions } from "../attack.ts";
 import { type Finding, growthOf, type Lab, within } from "./lab.ts";
-import { ALPHAS, THEOREM_1_SEQUENCES } from "./theorems.ts";
 
 export type Family = "paper" | "later" | "safehedge";
 
@@ -94,9 +93,7 @@ export async function tradeOff(lab: Lab): Promise<TradeOff> {
     algorithms.push({ name, family, forced: (await lab.sweep(options)).map(point) });
   }
   const exponentialWeights = [];
-  for (const alpha of ALPHAS) {
-    exponentialWeights.push(point(await lab.force({ method: "ew", alpha, adversaries: THEOREM_1_SEQUENCES })));
-  }
+  for (const alpha of [0, 0.25, 0.4, 0.5]) exponentialWeights.push(point(await lab.force({ method: "ew", alpha })));
   const minimax = frontierGivenAverage(lab.rounds, lab.rounds).average;
   const limit = Array.from({ length: 41 }, (_, i) =>
     frontierGivenAverage(lab.rounds, 0.1 * (10 * minimax) ** (i / 40)),

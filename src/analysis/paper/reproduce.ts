@@ -16,7 +16,7 @@ export interface Reproduction {
 }
 
 /** About how many runs of the longest horizon the experiments add up to, for the progress bar. */
-const RUNS = 470;
+const RUNS = 550;
 
 const EXPERIMENTS: readonly ((lab: Lab) => Finding | Promise<Finding>)[] = [
   algorithmsOfFigure1,

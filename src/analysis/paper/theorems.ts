@@ -1,10 +1,11 @@
 import { figure } from "../../base/text.ts";
+import type { BadSequenceOptions } from "../adversary.ts";
 import type { AttackOptions } from "../attack.ts";
-import { compliantMethod, stoppingRegret } from "../theorem-6.ts";
+import { compliantMethod, provenGamma, stoppingRegret } from "../theorem-6.ts";
 import { type Finding, growthOf, type Lab, within } from "./lab.ts";
 
-export const THEOREM_1_SEQUENCES = ["lead", "swing"];
-export const ALPHAS = [0, 0.1, 0.25, 0.4, 0.5];
+const THEOREM_1_SEQUENCES = ["lead", "swing"];
+const ALPHAS = [0, 0.1, 0.25, 0.4, 0.5];
 
 /** The proof's product is about T/36. */
 const LEAST_PRODUCT = 1 / 36;
@@ -127,36 +128,49 @@ export async function theorem5(lab: Lab): Promise<Finding> {
   };
 }
 
+const ALPHA = 0.5;
+/** Small enough for a regret that can be seen, and too small for the proof. */
+const VISIBLE_GAMMA = 8;
+
 export async function theorem6(lab: Lab): Promise<Finding> {
-  const badSequence = { alpha: 0.5, gamma: 8 };
-  const toBest = badSequence.alpha * Math.sqrt(lab.rounds);
-  const toAverage = stoppingRegret(lab.rounds, badSequence.gamma);
-  const compliant = compliantMethod(badSequence);
-  const targets: Record<string, AttackOptions> = {
-    "tuned EW": { method: "ew" },
-    AdaHedge: { method: "adahedge" },
-    "f-compliant, ties to the leader": { method: compliant },
-    "f-compliant, ties to the trailer": { method: compliant, badSequence: { ...badSequence, ties: "trailer" } },
-    "Phased Aggression": { method: "phased-aggression" },
-    "AdaHedge in the net": {},
-    "tuned EW, D = (0.1, 0.9)": { method: "ew", prior: SKEWED },
+  const gammas = [provenGamma(ALPHA), VISIBLE_GAMMA];
+  const toBest = ALPHA * Math.sqrt(lab.rounds);
+  const targets: Record<string, (badSequence: BadSequenceOptions) => AttackOptions> = {
+    "tuned EW": () => ({ method: "ew" }),
+    "tuned EW, D = (0.1, 0.9)": () => ({ method: "ew", prior: SKEWED }),
+    AdaHedge: () => ({ method: "adahedge" }),
+    "f-compliant, ties to the leader": (badSequence) => ({ method: compliantMethod(badSequence) }),
+    "f-compliant, ties to the trailer": (badSequence) => ({
+      method: compliantMethod(badSequence),
+      badSequence: { ...badSequence, ties: "trailer" },
+    }),
+    "Phased Aggression": () => ({ method: "phased-aggression" }),
+    "AdaHedge in the net": () => ({}),
   };
   const rows = [];
   let holds = true;
-  for (const [name, options] of Object.entries(targets)) {
-    const { best, mixture } = await lab.force({ badSequence, ...options, adversaries: ["bad-sequence"] });
-    const passed = [best > toBest ? "best" : "", mixture > toAverage ? "D" : ""].filter(Boolean);
-    holds &&= passed.length > 0;
-    rows.push([name, best, mixture, passed.join(" and ") || "neither"]);
+  for (const [name, target] of Object.entries(targets)) {
+    const row: (string | number)[] = [name];
+    for (const gamma of gammas) {
+      const badSequence = { alpha: ALPHA, gamma };
+      const { best, mixture } = await lab.force({ badSequence, ...target(badSequence), adversaries: ["bad-sequence"] });
+      const passed = [best > toBest ? "best" : "", mixture > stoppingRegret(lab.rounds, gamma) ? "D" : ""].filter(
+        Boolean,
+      );
+      holds &&= passed.length > 0 || gamma === VISIBLE_GAMMA;
+      row.push(best, mixture, passed.join(", ") || "neither");
+    }
+    rows.push(row);
   }
+  const [proven, visible] = gammas.map((gamma) => `${figure(stoppingRegret(lab.rounds, gamma))} at gamma ${gamma}`);
   return {
     title: "Theorem 6: no algorithm has both",
     claim: "GenerateBadSeq forces every algorithm past alpha sqrt(T) to the best, or past 0.115 sqrt(T) / gamma to D.",
-    head: ["", "to best", "to D", "limit passed"],
+    head: ["", ...gammas.flatMap((gamma) => [`gamma ${gamma}: to best`, "to D", "passed"])],
     rows,
     holds,
     remark:
-      `With alpha 0.5 and gamma 8 the limits are ${figure(toBest)} and ${figure(toAverage)}. ` +
-      "That gamma is outside the proof, whose own is too large to show anything. D is the average unless given.",
+      `With alpha ${ALPHA} the limit is ${figure(toBest)} to the best. To D it is ${proven}, the proof's, and ${visible}, ` +
+      "which is large enough to see but outside the proof, so that a method may pass neither. D is the average unless given.",
   };
 }
