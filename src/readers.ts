@@ -3,5 +3,6 @@ export { blobSource } from "./formats/blob-source.ts";
 export { openTable } from "./formats/open-table.ts";
 export type { Batch, Cell, FormatOptions, Source, Table } from "./formats/table.ts";
 export type { Dataset, LayoutOptions, Reading, Rows } from "./layouts/dataset.ts";
+export { type Hub, type HubOptions, openHub } from "./layouts/hub/open-hub.ts";
 export { openDataset } from "./layouts/open-dataset.ts";
 export { type ForecastData, readForecasts } from "./layouts/read-forecasts.ts";

@@ -2,12 +2,12 @@ import type { Command } from "commander";
 import { SWITCHES } from "../analysis/compare/contest.ts";
 import { shareRead } from "../formats/share-read.ts";
 import { compare } from "../jobs/compare.ts";
-import { openDataset } from "../layouts/open-dataset.ts";
 import { methods } from "../methods/table.ts";
 import { Outputs } from "../node/outputs.ts";
 import { comparisonText } from "./compare-text.ts";
 import { addMethodFlags, addParameter, type Flags, parseList } from "./flags.ts";
-import { addLayoutFlags, openSources } from "./input.ts";
+import { addHubFlags } from "./hub.ts";
+import { addLayoutFlags } from "./input.ts";
 import { Progress } from "./progress.ts";
 import { REPORT_FLAG, reportOutput } from "./report.ts";
 import { print } from "./terminal.ts";
@@ -22,7 +22,7 @@ interface CompareFlags extends Flags {
 
 export function define(command: Command): void {
   command
-    .argument("<files...>", "tables of forecasts and outcomes, or - for standard input")
+    .argument("<files...>", "tables of forecasts and outcomes, a hub's folder, or - for standard input")
     .optionsGroup("Results:")
     .option(...REPORT_FLAG)
     .option("--json", "print the comparison as JSON")
@@ -32,12 +32,12 @@ export function define(command: Command): void {
   addParameter(command, "switches", SWITCHES, "Comparing:");
   const optionsOf = addMethodFlags(command, { methods });
   const layoutOf = addLayoutFlags(command);
+  const openInput = addHubFlags(command, { submits: false });
 
   command.action(async (files: string[], flags: CompareFlags) => {
     const outputs = new Outputs(files);
     const report = await reportOutput(outputs, flags.report);
-    const sources = await openSources(files);
-    const dataset = await openDataset(sources, layoutOf(flags));
+    const { sources, dataset } = await openInput(files, layoutOf(flags), flags, outputs);
     const options = { ...optionsOf(flags), methods: flags.methods, oracles: flags.oracles, switches: flags.switches };
     const bar = new Progress();
     const progress = (stage: string, rounds: number, share = shareRead(sources)): Promise<void> =>

@@ -8,7 +8,7 @@ import type { Round } from "./round.ts";
 import type { Plan } from "./settings.ts";
 
 /** Published probabilities are rounded, so their sum may miss 1 by this much. */
-const SUM_TOLERANCE = 0.05;
+export const SUM_TOLERANCE = 0.05;
 
 export function placeOf(chunk: Chunk, row: number): string {
   return chunk.place?.(row) ?? `Row ${row + 1}`;

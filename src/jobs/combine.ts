@@ -147,7 +147,7 @@ async function sortAndCombine(
     if (rounds >> 14 !== before >> 14) await job.progress?.("combining", rounds);
   }
 
-  if (!job.out && !job.weights) return { run, notes: [] };
+  if (!job.out && !job.weights && !job.issued) return { run, notes: [] };
   const results = await openResults(job, plans);
   let index = 0;
   rounds = 0;

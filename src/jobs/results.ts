@@ -6,6 +6,8 @@ import type { Piece } from "./pieces.ts";
 export interface Destinations {
   out?(): Promise<TableWriter>;
   weights?(): Promise<TableWriter>;
+  /** Sees each run of rows with what each part issued for it. */
+  issued?(rows: Rows, issued: Piece["issued"]): void;
 }
 
 /** An expert appeared after the header of the weights was written. */
@@ -19,16 +21,18 @@ export class Results {
     private readonly dataset: Dataset,
     private readonly out: TableWriter | undefined,
     private readonly weights: TableWriter | undefined,
+    private readonly issued: Destinations["issued"],
     private readonly hasOffset: boolean,
   ) {
     this.experts = new Set(dataset.describe().experts);
   }
 
-  static async open(dataset: Dataset, { out, weights }: Destinations, hasOffset: boolean): Promise<Results> {
-    return new Results(dataset, await out?.(), await weights?.(), hasOffset);
+  static async open(dataset: Dataset, { out, weights, issued }: Destinations, hasOffset: boolean): Promise<Results> {
+    return new Results(dataset, await out?.(), await weights?.(), issued, hasOffset);
   }
 
   write(rows: Rows, piece: Piece): void {
+    this.issued?.(rows, piece.issued);
     this.out?.write(without(this.dataset.output(rows, piece.issued), piece.leftOut));
     if (piece.explained) this.weights?.write(without(this.weightColumns(rows, piece), piece.leftOut));
   }

@@ -120,16 +120,26 @@ export function flushFolder(folder: string): void {
   fs.closeSync(descriptor);
 }
 
+const INPUT = "an input";
+
 /** All outputs of a command. None may be an input or another output, and none appears before `publish`. */
 export class Outputs {
   readonly opened: Output[] = [];
   private readonly uses = new Map<string, string>();
 
   constructor(inputs: readonly string[] = []) {
-    for (const path of inputs) this.uses.set(path === "-" ? identityOf("/dev/stdin") : identityOf(path), "an input");
+    for (const path of inputs) this.uses.set(path === "-" ? identityOf("/dev/stdin") : identityOf(path), INPUT);
     process.once("exit", () => {
       for (const { draft } of this.opened) fs.rmSync(draft, { force: true });
     });
+  }
+
+  /** Adds an input that was found later, inside a folder. */
+  protect(path: string): void {
+    const use = this.uses.get(identityOf(path)) ?? INPUT;
+    if (use !== INPUT)
+      throw new SafehedgeError("option", `${path} is an input, so it cannot be ${use}. Choose another path.`);
+    this.uses.set(identityOf(path), INPUT);
   }
 
   /** Claims a path for a flag, such as `--state`, that writes it by other means. */

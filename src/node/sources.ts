@@ -18,7 +18,7 @@ const CAUSES: Record<string, string> = {
   Z_DATA_ERROR: "the gzip data is damaged. Pack or download it again",
 };
 
-function cannotRead(name: string, error: unknown): unknown {
+export function cannotRead(name: string, error: unknown): unknown {
   const { code, message } = error as NodeJS.ErrnoException;
   if (error instanceof SafehedgeError || code === undefined) return error;
   return new SafehedgeError("input", `Cannot read ${name}: ${CAUSES[code] ?? message}.`);

@@ -1,0 +1,158 @@
+import { quote, SafehedgeError } from "../../base/errors.ts";
+import { openTable } from "../../formats/open-table.ts";
+import type { FormatOptions, LeftOut, Table, TableDescription } from "../../formats/table.ts";
+import type { RoundFiles } from "./catalogue.ts";
+import type { HubConfig } from "./config.ts";
+import { IdCodes } from "./ids.ts";
+import { OUTPUT_TYPES } from "./output-types.ts";
+import { OUTPUT_COLUMNS, type TaskColumns, type TaskIds, taskColumns } from "./task-columns.ts";
+
+/** One model's rows for one task and output type. */
+export interface Offer {
+  readonly model: string;
+  /** Its first row, for messages. */
+  readonly place: string;
+  rows: number;
+  /** Each row's output type id, as a code, and its value. They stay empty for types that are not combined. */
+  readonly codes: number[];
+  readonly values: number[];
+}
+
+export interface Task {
+  readonly ids: TaskIds;
+  readonly type: string;
+  readonly combinable: boolean;
+  readonly offers: Offer[];
+}
+
+/** A round's files, gathered task by task. */
+export interface GatheredRound {
+  readonly columns: TaskColumns;
+  readonly tasks: readonly Task[];
+  readonly outputIds: IdCodes;
+  readonly files: readonly TableDescription[];
+  readonly leftOut: readonly LeftOut[];
+}
+
+/** Tasks are found by the codes of their ids, one level for each column, which spares building a key for each row. */
+interface Branch {
+  readonly branches: Branch[];
+  task: Task | undefined;
+}
+
+class TaskGatherer {
+  readonly tasks: Task[] = [];
+  readonly outputIds = new IdCodes();
+  private readonly root: Branch = { branches: [], task: undefined };
+  /** For the output type, then for each task id. */
+  private readonly dictionaries: IdCodes[];
+
+  constructor(private readonly names: readonly string[]) {
+    this.dictionaries = ["output_type", ...names].map(() => new IdCodes());
+  }
+
+  async read(model: string, table: Table): Promise<void> {
+    const [idColumn, valueColumn, ...keyColumns] = ["output_type_id", "value", "output_type", ...this.names].map(
+      (name) => {
+        if (table.header.includes(name)) return table.header.indexOf(name);
+        throw new SafehedgeError("input", `${table.name}: it has no column ${quote(name)}`);
+      },
+    );
+    for await (const batch of table.batches({ numbers: [valueColumn], times: [] })) {
+      const keys = keyColumns.map((column, key) => this.dictionaries[key].codesOf(batch.cells(column)));
+      const ids = batch.cells(idColumn);
+      const values = new Float64Array(batch.length);
+      batch.numbers(valueColumn, values, 0, 1);
+      for (let row = 0; row < batch.length; row++) {
+        const { offers, combinable } = this.taskAt(keys, row);
+        if (offers.length === 0 || offers[offers.length - 1].model !== model) {
+          offers.push({ model, place: batch.place(row), rows: 0, codes: [], values: [] });
+        }
+        const offer = offers[offers.length - 1];
+        offer.rows++;
+        if (!combinable) continue;
+        offer.codes.push(this.outputIds.codeOf(ids[row]));
+        offer.values.push(values[row]);
+      }
+    }
+  }
+
+  /** Takes back what was read from the latest model's file. */
+  forget(model: string): void {
+    for (const { offers } of this.tasks) if (offers.at(-1)?.model === model) offers.pop();
+  }
+
+  private taskAt(keys: readonly Int32Array[], row: number): Task {
+    let branch = this.root;
+    for (let key = 0; key < keys.length; key++) {
+      const { branches } = branch;
+      branches[keys[key][row]] ??= { branches: [], task: undefined };
+      branch = branches[keys[key][row]];
+    }
+    branch.task ??= this.open(keys.map((codes, key) => this.dictionaries[key].ids[codes[row]]));
+    return branch.task;
+  }
+
+  private open([type, ...ids]: readonly string[]): Task {
+    const named = new Map(this.names.map((name, column) => [name, ids[column]]));
+    const task = { ids: named, type, combinable: OUTPUT_TYPES.has(type), offers: [] };
+    this.tasks.push(task);
+    return task;
+  }
+}
+
+function isTaskId(name: string): boolean {
+  return name !== "" && !OUTPUT_COLUMNS.includes(name);
+}
+
+/** Without a configuration, the task ids are the columns that at least half of the files have. */
+function usualColumns(tables: readonly Table[]): string[] {
+  const names = new Set(tables.flatMap(({ header }) => header.filter(isTaskId)));
+  return [...names].filter((name) => 2 * tables.filter(({ header }) => header.includes(name)).length >= tables.length);
+}
+
+/** Reads every model's file for a round. One team's broken file is left out and listed, and stops nobody else. */
+export async function readRound(round: RoundFiles, config: HubConfig, options: FormatOptions): Promise<GatheredRound> {
+  const leftOut: LeftOut[] = [];
+  const leave = (name: string, error: unknown): void => {
+    if (!(error instanceof SafehedgeError && error.code === "input")) throw error;
+    // The remedies in such messages are for whoever owns the file.
+    const cause = error.message
+      .replace(name, "")
+      .replace(/^[:,] /, "")
+      .split(/\.(?: |$)/)[0];
+    leftOut.push({ what: `file ${name}`, reason: cause });
+  };
+  const tables = new Map<string, Table>();
+  for (const [model, source] of round.files) {
+    await openTable(source, options).then(
+      (table) => tables.set(model, table),
+      (error) => leave(source.name, error),
+    );
+  }
+
+  const names = round.rules?.columns ?? usualColumns([...tables.values()]);
+  const gatherer = new TaskGatherer(names);
+  const files: TableDescription[] = [];
+  for (const [model, table] of tables) {
+    try {
+      await gatherer.read(model, table);
+    } catch (error) {
+      leave(table.name, error);
+      gatherer.forget(model);
+      continue;
+    }
+    files.push(table.describe());
+    for (const name of table.header.filter((name) => isTaskId(name) && !names.includes(name))) {
+      leftOut.push({ what: `column ${quote(name)} of ${model}`, reason: "not a task id" });
+    }
+  }
+  const tasks = gatherer.tasks.filter(({ offers }) => offers.length > 0);
+  return {
+    columns: taskColumns(names, round.rules, config.dateColumn),
+    tasks,
+    outputIds: gatherer.outputIds,
+    files,
+    leftOut,
+  };
+}

@@ -1,0 +1,36 @@
+import { counted } from "../../base/text.ts";
+import type { LeftOut } from "../../formats/table.ts";
+
+interface Entry {
+  count: number;
+  readonly unit: string;
+  readonly reason: string;
+  readonly models: Set<string>;
+  readonly example: string | undefined;
+}
+
+/** Counts what was left out by reason, since a season would otherwise fill thousands of lines. */
+export class Tally {
+  private readonly entries = new Map<string, Entry>();
+
+  add(count: number, unit: string, reason: string, models: Iterable<string>, example?: string): void {
+    const key = `${unit}\n${reason}`;
+    const entry = this.entries.get(key) ?? { count: 0, unit, reason, models: new Set(), example };
+    this.entries.set(key, entry);
+    entry.count += count;
+    for (const model of models) entry.models.add(model);
+  }
+
+  include(other: Tally): this {
+    for (const { count, unit, reason, models, example } of other.entries.values())
+      this.add(count, unit, reason, models, example);
+    return this;
+  }
+
+  list(): LeftOut[] {
+    return [...this.entries.values()].map(({ count, unit, reason, models, example }) => ({
+      what: counted(count, unit) + (models.size > 0 ? ` of ${[...models].sort().join(", ")}` : ""),
+      reason: example === undefined ? reason : `${reason} (first at ${example})`,
+    }));
+  }
+}
