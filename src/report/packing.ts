@@ -2,13 +2,18 @@ import type { Report } from "./report.ts";
 
 const DIGITS = 5;
 
-/** Enough digits to draw a line, however little it varies around its level. Whole numbers, such as times, are kept. */
+/**
+ * Enough digits to draw a line, however little it varies around its level. Whole numbers, such as times, are
+ * kept, and so is the last number, which charts write out.
+ */
 function rounded(values: readonly number[]): number[] {
   const finite = values.filter(Number.isFinite);
   const [low, high] = [Math.min(...finite), Math.max(...finite)];
   const flatness = high > low ? Math.max(-low, high) / (high - low) : 1;
   const digits = Math.min(17, DIGITS + Math.max(0, Math.floor(Math.log10(flatness))));
-  return values.map((value) => (Number.isInteger(value) && value < 1e15 ? value : Number(value.toPrecision(digits))));
+  return values.map((value, i) =>
+    Number.isSafeInteger(value) || i === values.length - 1 ? value : Number(value.toPrecision(digits)),
+  );
 }
 
 function isLine(value: unknown): value is number[] {

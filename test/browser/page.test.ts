@@ -142,6 +142,15 @@ describe("combining", () => {
     expect(await page.locator(".verdict").innerText()).toContain("2 rounds");
   });
 
+  it("tells series apart by two columns", async () => {
+    const lines = ["n,s,1", "n,t,1", "m,s,1", "n,s,2", "n,t,2", "m,s,2"].map((keys, i) => `${keys},${i}.5,1.1,2.7`);
+    const page = await choose(write("keys.csv", ["wing,shelf,time,actual,a,b", ...lines].join("\n")));
+    await field(page, "series").selectOption({ label: "wing" });
+    await field(page, "series").selectOption({ label: "wing and shelf" });
+    await run(page);
+    expect(await page.locator(".overview tbody tr").count()).toBe(3);
+  });
+
   it("shows progress, can be cancelled, and works afterwards", async () => {
     const page = await choose(write("long.csv", panelCsv(["x"], 600_000)));
     await button(page, "Run").click();

@@ -12,6 +12,14 @@ function same(name: string): [string, string] {
   return [name, name];
 }
 
+/** Several columns may tell series apart together, so a choice can be extended by one more. Values are JSON lists. */
+function seriesChoices(columns: readonly string[], value: string): [string, string][] {
+  const chosen: string[] = JSON.parse(value || "[]");
+  const extended = columns.filter((name) => !chosen.includes(name)).map((name) => [...chosen, name]);
+  const lists = [...columns.map((name) => [name]), chosen, ...extended].filter((names) => names.length > 0);
+  return [...new Map(lists.map((names) => [JSON.stringify(names), names.join(" and ")]))];
+}
+
 /** The form's fields, each named as its flag. An empty field leaves the default, as a missing flag does. */
 export class SetupForm {
   readonly element = byId<HTMLFormElement>("setup");
@@ -22,10 +30,10 @@ export class SetupForm {
   constructor() {
     const others = methods.filter(({ name }) => name !== "auto");
     setChoices(this.select("method"), [
-      ["", "auto (recommended)"],
+      ["", "auto (default)"],
       ...others.map(({ name, summary }) => [name, `${name}: ${summary}`] as const),
     ]);
-    setChoices(this.select("loss"), [["", "square, or pinball for quantiles"], ...LOSS_NAMES.map(same)]);
+    setChoices(this.select("loss"), [["", "default"], ...LOSS_NAMES.map(same)]);
   }
 
   reset(): void {
@@ -47,7 +55,7 @@ export class SetupForm {
       String,
     );
     const loss = this.values(["loss"], String);
-    const layout = { ...texts, ...this.values(["series"], (name) => [name]), ...this.chosenExperts(), ...loss };
+    const layout = { ...texts, ...this.values(["series"], JSON.parse), ...this.chosenExperts(), ...loss };
     const options = {
       ...this.values(["method", "baseline"], String),
       ...this.values(["budget", "block", "delay", "rounds"], Number),
@@ -63,7 +71,10 @@ export class SetupForm {
       const select = this.select(role);
       const found = reading && select.value === "" ? [reading.columns[role] ?? []].flat() : undefined;
       const names = found?.map((name) => name || "the unnamed column").join(", ");
-      setChoices(select, [["", names ? `${names} (recognised)` : found ? "none" : "recognise"], ...columns.map(same)]);
+      setChoices(select, [
+        ["", names ? `${names} (recognised)` : found ? "none" : "recognise"],
+        ...(role === "series" ? seriesChoices(columns, select.value) : columns.map(same)),
+      ]);
     }
     if (this.experts.children.length === 0) this.offerExperts(columns, reading);
     if (reading) this.offerBaselines(reading.experts);
@@ -71,7 +82,7 @@ export class SetupForm {
 
   private offerExperts(columns: readonly string[], reading: Reading | undefined): void {
     this.recognised = new Set(reading?.experts);
-    const taken = reading ? Object.values(reading.columns).flat() : ROLES.map((role) => this.select(role).value);
+    const taken = Object.values(reading?.columns ?? this.request([]).layout).flat();
     // Where rows name the models, a column cannot be one.
     const spare = reading?.columns.model === undefined ? columns.filter((name) => !taken.includes(name)) : [];
     for (const name of new Set([...this.recognised, ...spare])) {

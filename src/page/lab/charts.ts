@@ -98,7 +98,7 @@ export function duelFigures(bouts: readonly Bout[], adaptive: boolean): HTMLElem
 }
 
 export function tradeOffFigure({ rounds, limit, exponential, safe }: TradeOff): HTMLElement {
-  const title = `No method can be close to both, over ${counted(rounds, "round")}`;
+  const title = `Close to the best expert, or safe against the average? Over ${counted(rounds, "round")}`;
   const at = { x: "average", y: "best" };
   const points = [...exponential, ...safe];
   const x = [limit[0].average, 1.5 * extent(points.map(({ average }) => average))[1]];
@@ -119,11 +119,11 @@ export function tradeOffFigure({ rounds, limit, exponential, safe }: TradeOff): 
       Plot.line(exponential, { ...at, stroke: colour(LOOKS[0].colour), strokeWidth: 2.5, marker: "circle" }),
       Plot.text(exponential, { ...label, dy: -8, fill: colour("muted") }),
       safe.map((point, i) => Plot.dot([point], { ...at, r: 6, fill: colour(LOOKS[i + 1].colour) })),
-      Plot.text(safe, { ...label, textAnchor: "middle", dx: 0, dy: 16, fontWeight: 600 }),
+      Plot.text(safe, { ...label, textAnchor: "middle", dx: 0, dy: -14, fontWeight: 600 }),
     ],
   }));
   const about =
-    "Each point is the worst that any of the adversaries above forced. Exponential weights can only slide along their line, trading one regret for the other, as the paper proves. Phased Aggression and the net get under it. The exact limit for two experts is the edge of the grey region.";
+    "Regret is how much more someone else gained. Each point is the worst that any of the adversaries above forced. Exponential weights can only slide along their line, trading one regret for the other, as the paper proves. Phased Aggression and the net are not tied to that line. The exact limit for two experts is the edge of the grey region.";
   const keys: Key[] = [
     { label: "Exponential weights, at several rates", colour: LOOKS[0].colour, mark: "line" },
     ...safe.map(({ name }, i): Key => ({ label: name, colour: LOOKS[i + 1].colour, mark: "dots" })),

@@ -39,6 +39,10 @@ export function timeAxis({ time, dated }: Clock, width: number): ScaleOptions {
   return { type: "linear", ticks: ticks - 1, label: time ?? "round", tickFormat: time === null ? whole : "~f" };
 }
 
+export function outcomeUnits({ outcome }: Terms): string {
+  return `In the units of “${outcome}”`;
+}
+
 export function valueAxis(label: string | null): ScaleOptions {
   return { type: "linear", label, labelArrow: "none", grid: true, ticks: 5, tickSize: 0, tickFormat: tickText };
 }

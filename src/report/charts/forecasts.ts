@@ -5,7 +5,12 @@ import { spacingOf } from "../../jobs/history/spacing.ts";
 import type { Terms } from "../report.ts";
 import { colour, type Key, titled } from "../view/figure.ts";
 import type { Surface } from "../view/surface.ts";
-import { frame, timeAxis, timeText, valueAxis } from "./axes.ts";
+import { frame, outcomeUnits, timeAxis, timeText, valueAxis } from "./axes.ts";
+
+const PROBABILITIES: Partial<Record<Terms["shape"], string>> = {
+  event: "Probability; the outcome is 1 or 0",
+  category: "Probability given to what happened",
+};
 
 function bandName({ levels: [low, high] }: Band): string {
   const central = Math.abs(low + high - 1) < 1e-6;
@@ -33,7 +38,7 @@ function forecastChart(surface: Surface, lines: ForecastLines, terms: Terms, des
       `${terms.baseline}: ${figure(baseline(row), 5)}`,
       ...lines.bands.map((band) => `${bandName(band)}: ${figure(band.low[row])} to ${figure(band.high[row])}`),
     ].join("\n");
-  const label = terms.shape === "category" ? "Probability given to what happened" : terms.outcome;
+  const label = PROBABILITIES[terms.shape] ?? outcomeUnits(terms);
   return surface.chart(description, (width) => {
     const dense = rows.length > width / 3;
     const thickness = dense ? 1 : 1.8;
@@ -76,7 +81,8 @@ export function forecastFigures(surface: Surface, history: ForecastHistory, term
   const figures = [titled(surface, { title, about, keys }, forecastChart(surface, whole, terms, title))];
   if (latest && latest.time.length > 1) {
     const closer = `The latest ${latest.time.length} forecasts, one by one`;
-    figures.push(titled(surface, { title: closer, keys }, forecastChart(surface, latest, terms, closer)));
+    const dates = `From ${timeText(terms, latest.time[0])} to ${timeText(terms, latest.time[latest.time.length - 1])}.`;
+    figures.push(titled(surface, { title: closer, about: dates, keys }, forecastChart(surface, latest, terms, closer)));
   }
   return figures;
 }

@@ -29,12 +29,17 @@ function deepest(points: readonly Point[]): Point {
   return points.reduce((a, b) => (b.inBadRounds < a.inBadRounds ? b : a));
 }
 
+/** The point furthest behind, if the line was ever behind. */
+function worstTrail(points: readonly Point[]): Point[] {
+  return [deepest(points)].filter(({ inBadRounds }) => inBadRounds < 0);
+}
+
 /** Holds zero and the floor, with room under it for its label. A floor that would flatten the line is left out. */
 export function leadDomain(leads: readonly number[], floor: number): [number, number] {
   const [least, high] = extent([0, ...leads]);
   const low = high > least && -floor > 50 * (high - least) ? least : Math.min(least, floor);
   const span = high - low || 1;
-  return [low - 0.12 * span, high + 0.08 * span];
+  return [low - 0.12 * span, high + 0.1 * span];
 }
 
 /** The floor, and the region under it that the net never enters. */
@@ -45,7 +50,16 @@ export function floorMarks(points: readonly Pick<Point, "time" | "floor">[], bot
   return [
     Plot.areaY(seen, { x: "time", y1: () => bottom, y2: "floor", fill: floor, fillOpacity: 0.12 }),
     Plot.line(seen, { x: "time", y: "floor", stroke: floor, strokeWidth: 2, strokeDasharray: "6 4" }),
-    Plot.text(["the promised floor"], { frameAnchor: "bottom-right", dx: -6, dy: -5, fill: floor, fontWeight: 600 }),
+    Plot.text(seen.slice(-1), {
+      x: "time",
+      y: "floor",
+      text: () => "the promised floor",
+      textAnchor: "end",
+      dx: -4,
+      dy: 13,
+      fill: floor,
+      fontWeight: 600,
+    }),
   ];
 }
 
@@ -64,15 +78,15 @@ export function leadKeys({ baseline, budget }: Pick<Terms, "baseline" | "budget"
 export function leadPlot(surface: Surface, history: LeadHistory, terms: Terms, width: number): Plot.PlotOptions {
   const points = pointsOf(history, terms);
   const last = points[points.length - 1];
-  const worst = deepest(points);
   const domain = leadDomain(
     points.map(({ lead }) => lead),
     last.floor,
   );
   const at = { x: "time", y: "lead" };
   const ours = colour("ours");
-  const early = worst.time - points[0].time < 0.5 * (last.time - points[0].time);
-  const trail = worst.inBadRounds < -0.005 ? [worst] : [];
+  // The closing label goes above whatever part of the line lies under it.
+  const labelStart = last.time - (140 / width) * (last.time - points[0].time);
+  const [, clear] = extent(points.filter(({ time }) => time >= labelStart).map(({ lead }) => lead));
   const standing = ({ lead }: Point): string => `${lead < 0 ? "behind" : "ahead"} by ${figure(Math.abs(lead))}`;
   return {
     ...frame(width, 340),
@@ -84,17 +98,17 @@ export function leadPlot(surface: Surface, history: LeadHistory, terms: Terms, w
       Plot.ruleY([0]),
       Plot.line(points, { ...at, stroke: ours, strokeWidth: 2 }),
       Plot.dot([last], { ...at, fill: ours, r: 4 }),
-      Plot.text([last], { ...at, ...HALO, text: standing, fill: ours, fontWeight: 600, textAnchor: "end", dy: -13 }),
-      Plot.dot(trail, { ...at, r: 4, fill: colour("paper"), stroke: colour("ink") }),
-      Plot.text(trail, {
-        ...at,
+      Plot.text([last], {
         ...HALO,
-        text: () => `worst trail: ${figure(-worst.inBadRounds, 2)} bad rounds`,
-        fill: colour("ink"),
-        textAnchor: early ? "start" : "end",
-        dx: early ? 6 : -6,
-        dy: 13,
+        x: "time",
+        y: () => clear,
+        text: standing,
+        fill: ours,
+        fontWeight: 600,
+        textAnchor: "end",
+        dy: -12,
       }),
+      Plot.dot(worstTrail(points), { ...at, r: 4.5, fill: colour("paper"), stroke: colour("ink") }),
       surface.tooltip(points, {
         ...at,
         title: (point: Point) =>
@@ -116,9 +130,16 @@ export function leadFigure(surface: Surface, history: LeadHistory, terms: Terms)
     `A bad round is ${badRound}.`,
     history.thinned ? "The line is thinned, and keeps its highest and lowest points." : "",
   ].join(" ");
+  const trail = worstTrail(pointsOf(history, terms)).map(
+    ({ inBadRounds }): Key => ({
+      label: `worst trail: ${figure(-inBadRounds, 3)} bad rounds behind`,
+      colour: "ink",
+      mark: "ring",
+    }),
+  );
   return titled(
     surface,
-    { title, about, keys: [{ label: subject, colour: "ours", mark: "line" }, ...leadKeys(terms)] },
+    { title, about, keys: [{ label: subject, colour: "ours", mark: "line" }, ...leadKeys(terms), ...trail] },
     surface.chart(title, (width) => leadPlot(surface, history, terms, width)),
   );
 }

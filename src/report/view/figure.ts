@@ -4,7 +4,7 @@ import type { Child, Surface } from "./surface.ts";
 export interface Key {
   readonly label: string;
   readonly colour: string;
-  readonly mark: "line" | "dashes" | "dots" | "area" | "half" | "light" | "hatch" | "light hatch";
+  readonly mark: "line" | "dashes" | "dots" | "area" | "half" | "light" | "hatch" | "half hatch" | "ring";
 }
 
 export interface Caption {

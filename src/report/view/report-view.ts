@@ -2,11 +2,21 @@ import { coverageFigure } from "../charts/coverage.ts";
 import { forecastFigures } from "../charts/forecasts.ts";
 import { allLeadsFigure, leadFigure } from "../charts/lead.ts";
 import { savingsFigure } from "../charts/savings.ts";
-import { offsetFigure, trustFigure, weightsFigure } from "../charts/weights.ts";
+import { offsetFigure, trustFigure } from "../charts/steps.ts";
+import { weightsFigure } from "../charts/weights.ts";
 import type { Chapter, Detail, Overview, Report, Terms } from "../report.ts";
 import { overviewFigure } from "./overview.ts";
 import type { Child, Surface } from "./surface.ts";
 import { listingFigure, rankingFigure } from "./tables.ts";
+
+const LOSS_MEANINGS = new Map([
+  ["square loss", "the error, squared"],
+  ["absolute loss", "the size of the error"],
+  ["percentage loss", "the error as a share of the outcome"],
+  ["pinball loss", "the error, weighted by the side of the quantile that the outcome fell on"],
+  ["log loss", "large when what happened was given a small probability"],
+  ["brier loss", "the squared error of the probabilities"],
+]);
 
 function seriesFigures(surface: Surface, { lead, forecasts, weights, next }: Detail, terms: Terms): Child[] {
   return [
@@ -47,6 +57,14 @@ function manySeries(surface: Surface, overview: Overview, { details, terms }: Ch
   ];
 }
 
+/** For a reader who was only sent the report. */
+function glossary({ shape, baseline, measure }: Terms): string {
+  if (shape === "gains") return "In each round, weight is split between the experts before their results are known.";
+  const plain = /^the (average|median)$/.test(baseline) ? `, and ${baseline} is that of their forecasts` : "";
+  const loss = LOSS_MEANINGS.get(measure);
+  return `The experts are the forecasters being combined${plain}. A round is one forecast and its outcome. Its ${measure} is ${loss}.`;
+}
+
 function chapterView(surface: Surface, chapter: Chapter, title: Child, level: "h1" | "h2"): HTMLElement {
   const { terms, overview, details, coverage, rankings, tables } = chapter;
   const header = surface.element(
@@ -55,6 +73,7 @@ function chapterView(surface: Surface, chapter: Chapter, title: Child, level: "h
     surface.element("p", { class: "eyebrow" }, chapter.heading ?? title),
     surface.element(chapter.heading ? "h2" : level, { class: "verdict" }, chapter.verdict),
     surface.element("ul", { class: "promise" }, ...chapter.sentences.map((text) => surface.element("li", {}, text))),
+    !chapter.heading && surface.element("p", { class: "note" }, glossary(terms)),
   );
   const scores = [
     coverage && coverage.length > 0 && coverageFigure(surface, coverage, terms),
