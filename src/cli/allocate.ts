@@ -7,7 +7,8 @@ import {
   allocationPromise,
   allocationVerdict,
   allocatorText,
-  comparatorNames,
+  REGRET_MEANING,
+  regretRows,
   regretText,
 } from "../jobs/allocate-words.ts";
 import { openGainTable } from "../layouts/gain-table.ts";
@@ -17,6 +18,7 @@ import { type Flags, parseList } from "./flags.ts";
 import { addGainFlags } from "./gain-flags.ts";
 import { addFormatFlags, openSources } from "./input.ts";
 import { Progress } from "./progress.ts";
+import { REPORT_FLAG, reportOutput } from "./report.ts";
 import { table } from "./table.ts";
 import { tableOutput } from "./table-output.ts";
 import { print } from "./terminal.ts";
@@ -28,6 +30,7 @@ interface AllocateFlags extends Flags {
   exclude?: string[];
   out?: string;
   weights?: string;
+  report?: string;
   json?: boolean;
 }
 
@@ -42,6 +45,7 @@ export function define(command: Command): void {
     .optionsGroup("Results:")
     .option("--weights <file>", "write the weights played in each round (.csv, .parquet, .jsonl, or -)")
     .option("--out <file>", "write what those weights and the baseline made in each round")
+    .option(...REPORT_FLAG)
     .option("--json", "print the summary as JSON");
   const help = {
     range: "bounds LO,HI on every gain or loss (default: 0,1)",
@@ -54,6 +58,7 @@ export function define(command: Command): void {
     const outputs = new Outputs([file]);
     const out = tableOutput(outputs, flags.out, "--out");
     const weights = tableOutput(outputs, flags.weights, "--weights");
+    const report = await reportOutput(outputs, flags.report);
     const sources = await openSources([file]);
     const { time, experts, exclude, losses } = flags;
     const gains = await openGainTable(sources[0], { ...formatOf(flags), time, experts, exclude });
@@ -61,21 +66,19 @@ export function define(command: Command): void {
     const progress: AllocateJob["progress"] = (stage, rounds, share = shareRead(sources)) =>
       bar.update(stage, share, rounds);
     const options = { ...optionsOf(flags), losses };
-    const summary = await allocate({ table: gains, options, out, weights, progress }).finally(() => bar.stop());
+    const summary = await allocate({ table: gains, options, out, weights, progress, watch: report?.watch }).finally(
+      () => bar.stop(),
+    );
+    report?.allocated(summary);
     await outputs.publish();
     print(summary, () => allocationText(summary), flags);
   });
 }
 
 function allocationText(summary: AllocationSummary): string {
-  const { reading, settings, losses, regret, bounds, experts, emptyRows, worstTrail, notes } = summary;
+  const { reading, settings, losses, experts, emptyRows, worstTrail, notes } = summary;
   const [low, high] = rangeOf(settings);
   const width = high - low;
-  const regrets = comparatorNames(settings).map(([name, words]) => [
-    words,
-    regretText(regret[name], width),
-    bounds[name] === null ? "none" : regretText(bounds[name], width),
-  ]);
   const bestFirst = experts.toSorted((a, b) => (losses ? a.total - b.total : b.total - a.total));
   const standings = bestFirst.map(({ name, total, weight }) => [name, figure(total), weight.toFixed(3)]);
   return [
@@ -85,7 +88,7 @@ function allocationText(summary: AllocationSummary): string {
       `${"Method".padEnd(10)}${allocatorText(settings)}`,
     ].join("\n"),
     paragraph([allocationVerdict(summary)]),
-    `${table([["regret to", "now", "proven limit"], ...regrets])}\nA regret is how far we are behind, so a negative one is a lead.`,
+    `${table([["regret to", "now", "proven limit"], ...regretRows(summary)])}\n${REGRET_MEANING}`,
     shortTable(["expert", losses ? "total loss" : "total gain", "next weight"], standings, 1, "experts (see --json)"),
     paragraph([
       allocationPromise(settings),

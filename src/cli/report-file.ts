@@ -2,11 +2,13 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseHTML } from "linkedom";
 import { Contest } from "../analysis/compare/contest.ts";
+import type { AllocationSummary } from "../jobs/allocate.ts";
 import { combine } from "../jobs/combine.ts";
 import type { CompareJob, CompareSummary } from "../jobs/compare.ts";
 import { Recording } from "../jobs/history/recorder.ts";
 import type { Summary } from "../jobs/summary.ts";
 import type { Output } from "../node/outputs.ts";
+import { allocateReport } from "../report/allocate-report.ts";
 import { combineReport } from "../report/combine-report.ts";
 import { commandLine } from "../report/command.ts";
 import { compareReport, featuredMethod } from "../report/compare-report.ts";
@@ -24,6 +26,10 @@ export class ReportFile {
 
   combined(summary: Summary): void {
     this.write(combineReport(summary, this.recording, this.command));
+  }
+
+  allocated(summary: AllocationSummary): void {
+    this.write(allocateReport(summary, this.recording.parts[0], this.command));
   }
 
   /** A comparison keeps no history, so one method is run again for its charts. */

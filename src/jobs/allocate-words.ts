@@ -24,6 +24,18 @@ export function comparatorNames(settings: Settings): [Comparator, string][] {
   return names.filter((pair): pair is [Comparator, string] => pair[1] !== undefined);
 }
 
+export const REGRET_MEANING = "A regret is how far we are behind, so a negative one is a lead.";
+
+/** For each comparator: its name, the regret to it, and the proven limit. */
+export function regretRows({ settings, regret, bounds }: AllocationSummary): string[][] {
+  const [low, high] = rangeOf(settings);
+  return comparatorNames(settings).map(([name, words]) => [
+    words,
+    regretText(regret[name], high - low),
+    bounds[name] === null ? "none" : regretText(bounds[name], high - low),
+  ]);
+}
+
 export function allocatorText({ method, inner, net }: Settings): string {
   return `${method}${inner ? ` over ${inner}` : ""}, ${net ? "inside the safety net" : "without the net"}`;
 }

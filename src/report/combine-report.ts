@@ -1,23 +1,12 @@
-import { counted, figure, percent } from "../base/text.ts";
+import { figure, percent } from "../base/text.ts";
 import type { HistoryRecorder, Recording } from "../jobs/history/recorder.ts";
 import type { PartSummary, Summary } from "../jobs/summary.ts";
-import {
-  baselineName,
-  dailyNotes,
-  methodText,
-  promiseLines,
-  readingLines,
-  relative,
-  roundNotes,
-  verdict,
-} from "../jobs/words.ts";
+import { baselineName, dailyNotes, methodText, promiseLines, relative, roundNotes, verdict } from "../jobs/words.ts";
 import type { Reading } from "../layouts/dataset.ts";
-import { takeWithin } from "./packing.ts";
+import { axesOf, originOf } from "./origin.ts";
 import { edgeOf, ranking } from "./ranking.ts";
 import type { Chapter, Listing, Ranked, Ranking, Report, Terms } from "./report.ts";
 import { describeSeries } from "./series.ts";
-
-const READING_BYTES = 30_000;
 
 function expertRanking(part: PartSummary, recorder: HistoryRecorder): Ranking {
   const { settings, rounds, experts } = part;
@@ -67,7 +56,7 @@ function intervalScores({ quantiles, settings }: PartSummary): Listing[] {
   ];
 }
 
-function termsOf({ shape, settings }: PartSummary, { columns, files }: Reading): Terms {
+function termsOf({ shape, settings }: PartSummary, reading: Reading): Terms {
   return {
     shape,
     subject: "the combined forecast",
@@ -75,9 +64,7 @@ function termsOf({ shape, settings }: PartSummary, { columns, files }: Reading):
     measure: `${settings.loss} loss`,
     unit: 1,
     budget: settings.net ? settings.budget : null,
-    outcome: columns.actual || "outcome",
-    time: columns.time === undefined ? null : columns.time || "time",
-    dated: files.some(({ dated }) => dated),
+    ...axesOf(reading),
   };
 }
 
@@ -93,11 +80,6 @@ function chapterOf(part: PartSummary, reading: Reading, recorder: HistoryRecorde
   };
 }
 
-export function titleOf(files: readonly { name: string }[]): string {
-  const first = files[0]?.name.split(/[\\/]/).at(-1) ?? "";
-  return files.length > 1 ? `${first} and ${counted(files.length - 1, "more file")}` : first;
-}
-
 /** The report of `combine`. It uses the recording up. */
 export function combineReport(summary: Summary, recording: Recording, command: string): Report {
   const { reading, daily } = summary;
@@ -109,16 +91,12 @@ export function combineReport(summary: Summary, recording: Recording, command: s
     ...(daily ? [...dailyNotes(daily), "The totals include earlier runs; the charts show this run only."] : []),
     ...summary.notes,
   ];
-  const read = readingLines(reading);
-  const listed = takeWithin(read, READING_BYTES);
-  if (listed.length < read.length) notes.unshift(`${counted(read.length - listed.length, "more line")} are in --json.`);
   return {
-    title: titleOf(reading.files),
+    ...originOf(reading, methodText(summary), notes),
     chapters: parts.map(({ part, index }) => ({
       heading: index > 0 ? `Also combined, under its own promise: ${part.part}` : undefined,
       ...chapterOf(part, reading, recording.parts[index], 1 / parts.length),
     })),
-    reading: [...listed, ["Method", methodText(summary)], ...notes.map((note) => ["Note", note] as const)],
     command,
   };
 }

@@ -53,7 +53,7 @@ function byInterest(ordered: readonly SeriesSummary[]): Set<SeriesSummary> {
   return chosen;
 }
 
-function resolutionFor(series: number): Resolution {
+export function resolutionFor(series: number): Resolution {
   if (series <= 4) return { points: 2000, stretches: 180, experts: 12 };
   return series <= 20 ? { points: 600, stretches: 120, experts: 8 } : { points: 240, stretches: 90, experts: 6 };
 }

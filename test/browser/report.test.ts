@@ -6,11 +6,24 @@ import { EXAMPLE, HOSTILE, PHONE, panelCsv, sidewaysOverflow, useBrowser, useFol
 const { cli, path, write } = useFolder();
 const open = useBrowser();
 
+/** The charts that draw outside their own box. */
+function strayMarks() {
+  const spills = (svg) => {
+    const box = svg.getBoundingClientRect();
+    const marks = [...svg.querySelectorAll("path, rect, circle")].filter((mark) => !mark.closest("pattern, marker"));
+    return marks
+      .map((mark) => mark.getBoundingClientRect())
+      .some(({ top, bottom }) => top < box.top || bottom > box.bottom);
+  };
+  return [...document.querySelectorAll(".chart svg")].filter(spills).map(({ ariaLabel }) => ariaLabel);
+}
+
 /** Runs a command with `--report`, and opens the file with the network off. */
 async function report(args, options = {}) {
   const printed = cli(...args, "--report", "report.html");
   const page = await open(pathToFileURL(path("report.html")).href, { offline: true, ...options });
   await page.locator(".chart svg").first().waitFor();
+  expect(await page.evaluate(strayMarks)).toEqual([]);
   return { page, printed, bytes: statSync(path("report.html")).size };
 }
 
@@ -70,6 +83,7 @@ it("draws quantiles as a fan, with their coverage", async () => {
     for (const [model, spread] of Object.entries({ narrow: 1, wide: 6 })) {
       for (const level of [0.025, 0.25, 0.5, 0.75, 0.975]) {
         lines.push(["x", time - 1, time, model, level, 10 + spread * (level - 0.5), 10 + Math.sin(time)].join());
+        lines.push(["x", time - 2, time, model, level, 10 + 2 * spread * (level - 0.5), 10 + Math.sin(time)].join());
       }
     }
   }
@@ -88,6 +102,18 @@ it("ranks the methods and oracles of a comparison as the terminal does", async (
       expect.stringMatching(`${name}${hindsight ? "\\s*hindsight" : ".*"}\\s+${relativeLoss.toFixed(3)}`),
     ),
   );
+});
+
+it("shows an allocation in the units of its losses", async () => {
+  const rows = Array.from({ length: 200 }, (_, round) => `${round % 7},${3 + (round % 5)}`);
+  const file = write("losses.csv", ["low,high", ...rows].join("\n"));
+  const { page, printed } = await report(["allocate", file, "--losses", "--range", "0,10"]);
+  const verdict = await page.locator("h1").innerText();
+  expect(printed).toContain(verdict);
+  const lead = await page.getByRole("img", { name: "The running lead over the average" }).textContent();
+  expect(lead).toContain(`ahead by ${/([\d.]+) less/.exec(verdict)[1]}`);
+  const ranked = await page.locator(".ranking tbody th").allInnerTexts();
+  expect(ranked.join()).toMatch(/low.*the allocation.*the average.*high/s);
 });
 
 it("keeps names as text", async () => {

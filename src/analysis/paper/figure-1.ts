@@ -94,9 +94,11 @@ export async function tradeOff(lab: Lab): Promise<TradeOff> {
   }
   const exponentialWeights = [];
   for (const alpha of [0, 0.25, 0.4, 0.5]) exponentialWeights.push(point(await lab.force({ method: "ew", alpha })));
-  const minimax = frontierGivenAverage(lab.rounds, lab.rounds).average;
-  const limit = Array.from({ length: 41 }, (_, i) =>
-    frontierGivenAverage(lab.rounds, 0.1 * (10 * minimax) ** (i / 40)),
-  );
-  return { horizons: lab.horizons, algorithms, exponentialWeights, limit };
+  return { horizons: lab.horizons, algorithms, exponentialWeights, limit: exactLimit(lab.rounds) };
+}
+
+/** The exact frontier, evenly spaced on a log scale from a regret of 0.1 to the average up to the minimax point. */
+export function exactLimit(rounds: number): FrontierPoint[] {
+  const minimax = frontierGivenAverage(rounds, rounds).average;
+  return Array.from({ length: 41 }, (_, i) => frontierGivenAverage(rounds, 0.1 * (10 * minimax) ** (i / 40)));
 }

@@ -94,7 +94,7 @@ export function leadPlot(surface: Surface, history: LeadHistory, terms: Terms, w
     y: { ...valueAxis(`Lead in total ${terms.measure} (up is better)`), domain },
     marks: [
       terms.budget === null ? null : floorMarks(points, domain[0]),
-      Plot.areaY(points, { ...at, fill: ours, fillOpacity: 0.1 }),
+      Plot.areaY(points, { x: "time", y1: 0, y2: "lead", fill: ours, fillOpacity: 0.1 }),
       Plot.ruleY([0]),
       Plot.line(points, { ...at, stroke: ours, strokeWidth: 2 }),
       Plot.dot([last], { ...at, fill: ours, r: 4 }),
@@ -123,7 +123,9 @@ export function leadFigure(surface: Surface, history: LeadHistory, terms: Terms)
   const { subject, baseline, budget, shape } = terms;
   const title = `The running lead over ${baseline}`;
   const badRound =
-    shape === "gains" ? "the width of the range of gains" : `the worst single round of ${baseline} so far`;
+    shape === "gains"
+      ? "the most that can be gained or lost in one round"
+      : `the worst single round of ${baseline} so far`;
   const about = [
     `Above zero, ${subject} has done better in total than ${baseline}.`,
     budget === null ? "The net is off, so there is no floor." : "The safety net never lets it cross the floor.",

@@ -72,7 +72,8 @@ function chapterView(surface: Surface, chapter: Chapter, title: Child, level: "h
     {},
     surface.element("p", { class: "eyebrow" }, chapter.heading ?? title),
     surface.element(chapter.heading ? "h2" : level, { class: "verdict" }, chapter.verdict),
-    surface.element("ul", { class: "promise" }, ...chapter.sentences.map((text) => surface.element("li", {}, text))),
+    chapter.sentences.length > 0 &&
+      surface.element("ul", { class: "promise" }, ...chapter.sentences.map((text) => surface.element("li", {}, text))),
     !chapter.heading && surface.element("p", { class: "note" }, glossary(terms)),
   );
   const scores = [

@@ -61,11 +61,13 @@ export function rankingFigure(surface: Surface, { title, about, head, rows, rema
   const typical = sizes[Math.floor(0.75 * sizes.length)] ?? 0;
   const full = Math.max(rows[0]?.edge ?? 0, Math.min(sizes.at(-1) ?? 0, LONGEST_BAR * typical));
   const body = surface.element("tbody");
+  let place = 0;
+  const places = rows.map(({ kind }) => (kind === "hindsight" ? "" : figure(++place)));
   const rowOf = ({ name, kind, edge, cells }: Ranked, rank: number): HTMLElement => {
     const label = surface.element(
       "span",
       {},
-      surface.element("span", { class: "rank" }, figure(rank + 1)),
+      surface.element("span", { class: "rank" }, places[rank]),
       name,
       KINDS[kind] !== "" && surface.element("span", { class: "tag" }, KINDS[kind]),
     );
