@@ -1,4 +1,5 @@
 import { type Command, Option } from "commander";
+import { SafehedgeError } from "../base/errors.ts";
 import { shareRead } from "../formats/share-read.ts";
 import type { OutputFormat } from "../formats/table.ts";
 import { combine } from "../jobs/combine.ts";
@@ -10,6 +11,7 @@ import { addHubFlags, submissionOutput } from "./hub.ts";
 import { addLayoutFlags } from "./input.ts";
 import { Progress } from "./progress.ts";
 import { REPORT_FLAG, reportOutput } from "./report.ts";
+import type { StatefulRun } from "./state.ts";
 import { tableOutput } from "./table-output.ts";
 import { print } from "./terminal.ts";
 
@@ -19,6 +21,8 @@ interface CombineFlags extends Flags {
   weights?: string;
   report?: string;
   submission?: string | false;
+  state?: string;
+  dryRun?: boolean;
   json?: boolean;
 }
 
@@ -36,6 +40,8 @@ export function define(command: Command): void {
     )
     .option("--weights <file>", "write the weights played in each round")
     .option(...REPORT_FLAG)
+    .option("--state <file>", "continue from this file, and store the state there for the next run")
+    .option("--dry-run", "with --state: show the forecast, and leave the state as it is")
     .option("--json", "print the summary as JSON");
   const optionsOf = addMethodFlags(command, { methods, method: "auto" });
   const layoutOf = addLayoutFlags(command);
@@ -46,23 +52,32 @@ export function define(command: Command): void {
     const out = tableOutput(outputs, flags.out, "--out", flags.outFormat);
     const weights = tableOutput(outputs, flags.weights, "--weights");
     const report = await reportOutput(outputs, flags.report);
-    const input = await openInput(files, layoutOf(flags), flags, outputs);
-    const { sources, dataset } = input;
+    const stateful = await openState(flags, outputs);
+    const layout = { ...layoutOf(flags), partial: stateful !== undefined, remembered: stateful?.styles };
+    const input = await openInput(files, layout, flags, outputs);
+    const { sources } = input;
     const submission = submissionOutput(outputs, input, flags.submission);
+    const resume = stateful?.resume(input.dataset, weights !== undefined);
     const bar = new Progress();
-    const progress = (stage: string, rounds: number): Promise<void> => bar.update(stage, shareRead(sources), rounds);
     const result = await combine({
-      dataset,
+      dataset: resume?.dataset ?? input.dataset,
       options: optionsOf(flags),
+      resume,
       out,
       weights,
       issued: submission?.issued,
-      progress,
       watch: report?.watch,
+      progress: (stage, rounds) => bar.update(stage, shareRead(sources), rounds),
     }).finally(() => bar.stop());
     const summary = { ...result, notes: [...result.notes, ...((await submission?.write()) ?? [])] };
     report?.combined(summary);
-    await outputs.publish();
+    await (stateful ? stateful.commit(sources, outputs) : outputs.publish());
     print(summary, () => summaryText(summary), flags);
   });
+}
+
+async function openState({ state, dryRun = false }: CombineFlags, outputs: Outputs): Promise<StatefulRun | undefined> {
+  if (state !== undefined) return (await import("./state.ts")).StatefulRun.begin(state, dryRun, outputs);
+  if (dryRun) throw new SafehedgeError("option", "--dry-run protects a state. Give --state, or leave it out.");
+  return undefined;
 }

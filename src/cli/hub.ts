@@ -3,7 +3,6 @@ import { join } from "node:path";
 import { type Command, Option } from "commander";
 import { SafehedgeError } from "../base/errors.ts";
 import { counted } from "../base/text.ts";
-import type { Source } from "../formats/table.ts";
 import { createWriter } from "../formats/writers.ts";
 import type { Destinations } from "../jobs/results.ts";
 import type { Dataset, LayoutOptions } from "../layouts/dataset.ts";
@@ -11,13 +10,14 @@ import type { HubOptions } from "../layouts/hub/open-hub.ts";
 import type { Submission } from "../layouts/hub/submission.ts";
 import { openDataset } from "../layouts/open-dataset.ts";
 import { cannotWrite, type Outputs } from "../node/outputs.ts";
+import type { FileSource } from "../node/sources.ts";
 import { type Flags, parseNumber } from "./flags.ts";
 import { openSources } from "./input.ts";
 
 /** Tables or a hub, opened. */
 export interface Input {
   readonly dataset: Dataset;
-  readonly sources: readonly Source[];
+  readonly sources: readonly FileSource[];
   readonly submission?: Submission;
 }
 

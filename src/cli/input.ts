@@ -1,7 +1,7 @@
 import { type Command, Option } from "commander";
-import type { FormatOptions, Source } from "../formats/table.ts";
+import type { FormatOptions } from "../formats/table.ts";
 import type { LayoutOptions } from "../layouts/dataset.ts";
-import { fileSource, stdinSource } from "../node/sources.ts";
+import { type FileSource, fileSource, stdinSource } from "../node/sources.ts";
 import { type Flags, parseList } from "./flags.ts";
 
 function addAll<T>(command: Command, heading: string, options: readonly Option[]): (flags: Flags) => T {
@@ -37,6 +37,6 @@ export function addLayoutFlags(command: Command): (flags: Flags) => LayoutOption
 }
 
 /** `-` is standard input. */
-export function openSources(paths: readonly string[]): Promise<Source[]> {
+export function openSources(paths: readonly string[]): Promise<FileSource[]> {
   return Promise.all(paths.map((path) => (path === "-" ? stdinSource() : fileSource(path))));
 }

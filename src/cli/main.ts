@@ -8,6 +8,7 @@ import { plain } from "./terminal.ts";
 const COMMANDS: [string, string, () => Promise<{ define(command: Command): void }>][] = [
   ["combine", "combine forecasts; the main job", () => import("./combine.ts")],
   ["compare", "every method and hindsight oracle on the same data", () => import("./compare.ts")],
+  ["status", "show how a daily job's state stands", () => import("./status.ts")],
   ["allocate", "weights over experts from a table of gains or losses", () => import("./allocate.ts")],
   ["attack", "run the paper's adversaries against a method", () => import("./attack.ts")],
   ["paper", "reproduce the paper's results", () => import("./paper.ts")],

@@ -50,8 +50,7 @@ export class Timeline {
   /** Moves to the next row. Rows that share a cutoff, or else a time, stay in one block. */
   advance(time: number, cutoff: number, blockRows: number): void {
     const { state } = this;
-    const full = Number.isNaN(cutoff) ? state.rows >= blockRows && time !== state.time : cutoff !== state.cutoff;
-    if (full || state.blocks === 0) {
+    if (this.startsBlock(time, cutoff, blockRows)) {
       state.blocks++;
       state.rows = 0;
       state.start = time;
@@ -65,6 +64,18 @@ export class Timeline {
   /** When the latest block was forecast. */
   get origin(): number {
     return Number.isNaN(this.state.cutoff) ? this.state.start : this.state.cutoff;
+  }
+
+  /** When a next row at this time would be forecast. */
+  originOf(time: number, cutoff: number, blockRows: number): number {
+    if (!this.startsBlock(time, cutoff, blockRows)) return this.origin;
+    return Number.isNaN(cutoff) ? time : cutoff;
+  }
+
+  private startsBlock(time: number, cutoff: number, blockRows: number): boolean {
+    const { state } = this;
+    if (state.blocks === 0) return true;
+    return Number.isNaN(cutoff) ? state.rows >= blockRows && time !== state.time : cutoff !== state.cutoff;
   }
 
   /** Whether a row at this time would come before the latest one. */

@@ -32,3 +32,12 @@ export function textOf(cell: Cell): string {
 export function isBlank(cell: Cell | undefined): boolean {
   return cell === null || cell === undefined || (typeof cell === "string" && cell.trim() === "");
 }
+
+/** A name in one Unicode form, without the differences that cannot be seen. */
+export function tidyName(name: string): string {
+  return name
+    .normalize()
+    .replace(/[\u200b\u2060\ufeff]/g, "")
+    .replace(/\p{Zs}/gu, " ")
+    .trim();
+}

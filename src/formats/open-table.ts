@@ -1,6 +1,6 @@
 import { detached } from "../base/text.ts";
 import { CellReader } from "./cell-reader.ts";
-import { textOf } from "./cells.ts";
+import { textOf, tidyName } from "./cells.ts";
 import { openCsv } from "./csv.ts";
 import { type Grid, unreadable } from "./grid.ts";
 import { openJson, openJsonLines, startsWithRecord } from "./json.ts";
@@ -28,14 +28,14 @@ async function formatOf(source: Source, encoding: string | undefined): Promise<F
   }
   if (signature.startsWith("PAR1\x15") || ending === "parquet") return "parquet";
   if (ending === "xlsx") return "xlsx";
-  if (ending === "jsonl" || ending === "ndjson") return "jsonl";
   if (ending === "csv" || ending === "tsv") return "csv";
   let start = "";
   for await (const text of source.text(encoding)) {
     start += text;
     if (text.includes("\n") || start.length > LIMITS.lineCharacters) break;
   }
-  if (ending !== "json" && !/^\s*(?:\{|\[\s*[{\]])/.test(start)) return "csv";
+  if ((ending === "jsonl" || ending === "ndjson") && !/^\s*\[/.test(start)) return "jsonl";
+  if (!ending.includes("json") && !/^\s*(?:\{|\[\s*[{\]])/.test(start)) return "csv";
   return startsWithRecord(start) ? "jsonl" : "json";
 }
 
@@ -60,7 +60,7 @@ class GridTable implements Table {
     if (grid.header.some(({ length }) => length > LIMITS.cellCharacters)) {
       throw pastLimit(name, "a column's name", LIMITS.cellCharacters, "characters", "Shorten it");
     }
-    this.header = grid.header.map((column) => detached(column.trim().normalize()));
+    this.header = grid.header.map((column) => detached(tidyName(column)));
     this.reader = new CellReader(name, grid, options);
   }
 

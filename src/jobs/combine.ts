@@ -1,6 +1,6 @@
 import { SafehedgeError } from "../base/errors.ts";
 import type { Options } from "../engine/options.ts";
-import { countRows, inTimeOrder } from "../engine/order.ts";
+import { countRows, inTimeOrder, type Stretch } from "../engine/order.ts";
 import { OutOfOrder } from "../engine/replay.ts";
 import { checkNames, type Plan } from "../engine/settings.ts";
 import type { Dataset, Rows } from "../layouts/dataset.ts";
@@ -18,13 +18,16 @@ const ROUNDS_WITH_TEXT = 300_000;
 /** The most forecasts held for sorting, at 8 bytes each. */
 const MOST_HELD_VALUES = 500_000_000;
 
+/** Visits stretches of rows in turn, reporting progress. */
+export type Walk = (order: Iterable<Stretch>, visit: Run["forecast"]) => Promise<void>;
+
 /** Forecasts only the rows that earlier runs have not, and repeats the others. */
 export interface Resumption {
   readonly counts: DailyCounts;
-  /** Called once every piece is prepared. Returns what takes the place of `run.forecast`. */
-  begin(run: Run, pieces: readonly Piece[]): Run["forecast"];
-  /** Called after the last row, while outcomes that are not due still wait. */
-  end(run: Run, dataset: Dataset): void;
+  /** Refuses settings other than those of the earlier runs. */
+  checkPlans(plans: readonly Plan[]): void;
+  /** Takes the place of the plain replay, once every piece is prepared. */
+  replay(run: Run, pieces: readonly Piece[], walk: Walk): Promise<void>;
 }
 
 export interface CombineJob extends Destinations, Pick<RunOptions, "watch"> {
@@ -42,9 +45,9 @@ export interface CombineJob extends Destinations, Pick<RunOptions, "watch"> {
 export async function combine(job: CombineJob): Promise<Summary> {
   const { dataset } = job;
   const plans = planParts(dataset.parts, job.options);
+  job.resume?.checkPlans(plans);
   const { run, notes } = await pass(job, plans);
   const reading = dataset.describe();
-  job.resume?.end(run, dataset);
   const accounts = run.replays.map(closeAccounts);
   checkExperts(plans[0], accounts[0], reading.experts, job.resume !== undefined);
   const [headline, ...otherParts] = accounts.map((part, index) => ({
@@ -138,19 +141,22 @@ async function sortAndCombine(
     run.prepare(piece);
   }
 
-  const forecast = job.resume?.begin(run, pieces) ?? run.forecast.bind(run);
-  let rounds = 0;
-  for (const { chunk, from, to } of inTimeOrder(pieces, plans[0].settings)) {
-    forecast(pieces[chunk], from, to);
-    const before = rounds;
-    rounds += to - from;
-    if (rounds >> 14 !== before >> 14) await job.progress?.("combining", rounds);
-  }
+  const walk: Walk = async (order, visit) => {
+    let done = 0;
+    for (const { chunk, from, to } of order) {
+      visit(pieces[chunk], from, to);
+      const before = done;
+      done += to - from;
+      if (done >> 14 !== before >> 14) await job.progress?.("combining", done);
+    }
+  };
+  if (job.resume) await job.resume.replay(run, pieces, walk);
+  else await walk(inTimeOrder(pieces, plans[0].settings), run.forecast.bind(run));
 
   if (!job.out && !job.weights && !job.issued) return { run, notes: [] };
   const results = await openResults(job, plans);
   let index = 0;
-  rounds = 0;
+  let rounds = 0;
   for await (const rows of kept ?? job.dataset.rows()) {
     if (rows.length !== pieces[index]?.length) throw changedMeanwhile();
     results.write(rows, pieces[index++]);

@@ -15,6 +15,7 @@ export class NewExpert extends Error {}
 
 /** Writes the combined forecasts and the weights, in input order. */
 export class Results {
+  private started = false;
   private readonly experts: ReadonlySet<string>;
 
   private constructor(
@@ -33,13 +34,24 @@ export class Results {
 
   write(rows: Rows, piece: Piece): void {
     this.issued?.(rows, piece.issued);
+    this.started = true;
     this.out?.write(without(this.dataset.output(rows, piece.issued), piece.leftOut));
     if (piece.explained) this.weights?.write(without(this.weightColumns(rows, piece), piece.leftOut));
   }
 
   /** Returns what the summary should mention. */
   end(): string[] {
+    if (!this.started) this.writeHeaders();
     return [...new Set([this.out, this.weights].flatMap((writer) => writer?.end() ?? []))];
+  }
+
+  /** For an input of outcomes alone. */
+  private writeHeaders(): void {
+    const { series = [], cutoff, time } = this.dataset.describe().columns;
+    const keys = [...series, cutoff, time].filter((name) => name !== undefined);
+    const empty = (names: readonly string[]): OutputColumn[] => names.map((name) => ({ name, values: [] }));
+    this.out?.write(empty([...keys, "actual", "combined", "baseline"]));
+    this.weights?.write(empty([...keys, "offset"]));
   }
 
   private weightColumns({ keys, length }: Rows, { chunks, explained }: Piece): OutputColumn[] {

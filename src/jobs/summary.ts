@@ -96,6 +96,8 @@ export interface DailyCounts {
   tooLate: number;
   /** Outcomes given up in this run. */
   givenUp: number;
+  /** Outcomes whose series or time no forecast has. */
+  unmatched: number;
 }
 
 /** What `combine` found: plain JSON. The headline part is at the top. */

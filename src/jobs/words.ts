@@ -131,7 +131,8 @@ export function dailyNotes(daily: DailyCounts): string[] {
       [daily.revised, "Revised outcomes, which still count as first given"],
       [daily.givenUp, "Outcomes given up in this run"],
       [daily.tooLate, "Outcomes that came too late, after they were given up, and are never scored"],
-      [daily.older, "Rows older than the state remembers, left out of the outputs"],
+      [daily.unmatched, "Outcomes that match no forecast; check that series and times are spelled as in the forecasts"],
+      [daily.older, "Rows older than the state remembers, or than forecasts already issued, left out of the outputs"],
     ]),
   ];
 }

@@ -1,4 +1,5 @@
 import { quote, SafehedgeError } from "../base/errors.ts";
+import { tidyName } from "../formats/cells.ts";
 import type { ColumnKind, LeftOut, Table } from "../formats/table.ts";
 import { plainName } from "./names.ts";
 
@@ -33,7 +34,7 @@ export class Header {
   /** The columns that a user's name means: spelled exactly or, failing that, in another case or with other spaces. */
   called(name: string): number[] {
     const all = [...this.names.keys()];
-    const exact = all.filter((column) => this.names[column] === name.normalize());
+    const exact = all.filter((column) => this.names[column] === tidyName(name));
     const plain = plainName(name);
     return exact.length > 0 || plain === "" ? exact : all.filter((column) => this.plain[column] === plain);
   }

@@ -1,5 +1,6 @@
 import { quote, SafehedgeError } from "../base/errors.ts";
 import { detached } from "../base/text.ts";
+import { tidyName } from "../formats/cells.ts";
 import type { Batch } from "../formats/table.ts";
 import { ClockChange } from "./clock-change.ts";
 import type { Roles } from "./roles.ts";
@@ -10,7 +11,7 @@ export interface Keys {
   readonly time?: Float64Array;
 }
 
-/** One copy of each name, in one Unicode form and free of the text that it was cut from. */
+/** One copy of each name, tidied and free of the text that it was cut from. */
 export class Names {
   private readonly known = new Map<string, string>();
 
@@ -25,7 +26,7 @@ export class Names {
 
   private add(text: string): string {
     const own = detached(text);
-    const name = own.normalize();
+    const name = tidyName(own);
     this.known.set(own, name);
     return name;
   }

@@ -55,7 +55,10 @@ export class Output {
   private readonly descriptor: number;
   private position = 0;
 
-  constructor(readonly path: string) {
+  constructor(
+    readonly path: string,
+    readonly flag: string,
+  ) {
     const existing = path === "-" ? undefined : writing(path, () => fs.statSync(path, { throwIfNoEntry: false }));
     if (existing?.isDirectory()) throw cannotWrite(path, { code: "EISDIR" });
     if (existing) writing(path, () => fs.accessSync(path, fs.constants.W_OK));
@@ -67,6 +70,10 @@ export class Output {
     const mode = streamed ? 0o600 : existing?.mode;
     this.descriptor = writing(path, () => fs.openSync(this.draft, "wx", mode));
     if (existing && !streamed) fs.fchmodSync(this.descriptor, existing.mode);
+  }
+
+  get isFile(): boolean {
+    return this.target !== undefined;
   }
 
   /** Starts the content afresh, and returns where to send it. */
@@ -125,6 +132,7 @@ const INPUT = "an input";
 /** All outputs of a command. None may be an input or another output, and none appears before `publish`. */
 export class Outputs {
   readonly opened: Output[] = [];
+  private readonly withdrawn = new Set<Output>();
   private readonly uses = new Map<string, string>();
 
   constructor(inputs: readonly string[] = []) {
@@ -153,12 +161,17 @@ export class Outputs {
   /** `-` is standard output. */
   open(path: string, flag: string): Output {
     this.reserve(path, flag);
-    const output = new Output(path);
+    const output = new Output(path, flag);
     this.opened.push(output);
     return output;
   }
 
+  /** Leaves an output's file as it is. */
+  withdraw(output: Output): void {
+    this.withdrawn.add(output);
+  }
+
   async publish({ durable = false } = {}): Promise<void> {
-    for (const output of this.opened) await output.publish(durable);
+    for (const output of this.opened) if (!this.withdrawn.has(output)) await output.publish(durable);
   }
 }

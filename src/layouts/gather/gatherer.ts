@@ -105,7 +105,8 @@ export class Gatherer {
   }
 
   /** In a long table, each row's expert by number. */
-  private ownersOf({ model, modelNumber, marker, actual, header }: Roles, batch: Batch): Int32Array | undefined {
+  private ownersOf(roles: Roles, batch: Batch): Int32Array | undefined {
+    const { model, modelNumber, marker, actual } = roles;
     if (model === undefined) return undefined;
     const names = this.names.of(batch.text(model));
     const [numbers, markers] = [modelNumber, marker].map((column) =>
@@ -115,8 +116,7 @@ export class Gatherer {
     for (let row = 0; row < batch.length; row++) {
       const name = numbers ? this.numbered(names[row], numbers[row]) : names[row];
       if (markers?.[row] === "actual" || (name === "" && actual !== undefined)) owners[row] = OUTCOME_ROW;
-      else if (name === "")
-        header.refuse(`row ${batch.line(row)} names no model. Fill in column ${header.show(model)}`);
+      else if (name === "") refuseNameless(roles, batch, row);
       else owners[row] = this.expertsByName.get(name) ?? this.meet(name, actual === undefined);
     }
     return owners;
@@ -196,6 +196,8 @@ export class Gatherer {
       for (let row = 0; row < batch.length; row++) {
         const who = owners ? owners[row] : owner;
         const where = slots ? slots[row] : slot;
+        if (who === OUTCOME_ROW && roles.actual !== undefined && !Number.isNaN(values[row]))
+          refuseNameless(roles, batch, row);
         if (rounds[row] >= 0 && who >= 0 && where >= 0) pile.add(rounds[row], who, where, values[row]);
       }
     }
@@ -222,4 +224,8 @@ export class Gatherer {
     for (let row = 0; row < batch.length; row++) if (slots[row] < 0 && rounds[row] >= 0) this.rowsWithoutLevel++;
     return slots;
   }
+}
+
+function refuseNameless({ header, model }: Roles, batch: Batch, row: number): never {
+  return header.refuse(`row ${batch.line(row)} names no model. Fill in column ${header.show(model as number)}`);
 }

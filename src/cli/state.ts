@@ -1,0 +1,73 @@
+import { createHash } from "node:crypto";
+import { createReadStream, existsSync } from "node:fs";
+import type { Styles } from "../formats/table.ts";
+import { Daily } from "../jobs/daily/daily.ts";
+import type { Receipt, State } from "../jobs/daily/state-format.ts";
+import type { Dataset } from "../layouts/dataset.ts";
+import type { Output, Outputs } from "../node/outputs.ts";
+import type { FileSource } from "../node/sources.ts";
+import { StateFile } from "../node/state-file.ts";
+
+async function digestOf(paths: readonly string[]): Promise<string> {
+  const hash = createHash("sha256");
+  for (const path of paths) for await (const piece of createReadStream(path)) hash.update(piece);
+  return hash.digest("hex").slice(0, 32);
+}
+
+/** Whether a run has left anything to store. */
+function differs(before: State | undefined, after: State): boolean {
+  const lines = ({ header, pools, series }: State): object[] => [header, ...pools, ...series];
+  const [old, next] = [before ? lines(before) : [], lines(after)];
+  return old.length !== next.length || next.some((line, i) => JSON.stringify(line) !== JSON.stringify(old[i]));
+}
+
+/** The part of `combine` that `--state` adds. */
+export class StatefulRun {
+  private daily: Daily | undefined;
+
+  private constructor(
+    private readonly file: StateFile,
+    private readonly state: State | undefined,
+    private readonly dryRun: boolean,
+  ) {}
+
+  static async begin(path: string, dryRun: boolean, outputs: Outputs): Promise<StatefulRun> {
+    outputs.reserve(path, "--state");
+    const file = new StateFile(path);
+    if (!dryRun) await file.takeLock();
+    return new StatefulRun(file, file.read(), dryRun);
+  }
+
+  get styles(): Styles | undefined {
+    return this.state?.header.styles;
+  }
+
+  resume(input: Dataset, keepWeights: boolean): Daily {
+    this.daily = new Daily(input, this.state, this.file.what, keepWeights);
+    return this.daily;
+  }
+
+  /**
+   * Publishes the outputs and then the state, so that a crash in between is mended by running again.
+   * A rerun remembers fewer rows than the run before it wrote, so it leaves that run's files as they are.
+   */
+  async commit(sources: readonly FileSource[], outputs: Outputs): Promise<void> {
+    const next = this.daily?.next as State;
+    const changed = differs(this.state, next);
+    const input = await digestOf(sources.map(({ path }) => path));
+    const files = outputs.opened.filter(({ isFile }) => isFile);
+    if (!changed && this.state?.receipt?.input === input) {
+      for (const output of files) if (await wasWritten(output, this.state.receipt)) outputs.withdraw(output);
+    }
+    if (this.dryRun) return outputs.publish();
+    const tables = files.filter(({ flag }) => flag !== "--report");
+    const digests = changed ? await Promise.all(tables.map(({ draft }) => digestOf([draft]))) : [];
+    this.file.confirm();
+    await outputs.publish({ durable: true });
+    if (changed) this.file.write({ ...next, receipt: { kind: "receipt", input, outputs: digests } });
+  }
+}
+
+async function wasWritten({ path, flag }: Output, { outputs }: Receipt): Promise<boolean> {
+  return existsSync(path) && (flag === "--report" || outputs.includes(await digestOf([path])));
+}

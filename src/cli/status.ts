@@ -1,0 +1,59 @@
+import type { Command } from "commander";
+import { SafehedgeError } from "../base/errors.ts";
+import { counted, figure } from "../base/text.ts";
+import { type PartStatus, type SeriesStatus, statusOf } from "../jobs/daily/status.ts";
+import { baselineName, forecastText, largestWeights } from "../jobs/words.ts";
+import { StateFile } from "../node/state-file.ts";
+import { paragraph } from "./combine-text.ts";
+import { print } from "./terminal.ts";
+
+const MOST_SERIES = 50;
+const MOST_PENDING = 8;
+
+function seriesLines(series: SeriesStatus, { settings }: PartStatus): string[] {
+  const { name, scored, lead, cushion, badRound, givenUp, weights, offset, awaiting } = series;
+  const baseline = baselineName(settings);
+  const inRounds = badRound > 0 ? ` (${figure(cushion / badRound, 3)} bad rounds)` : "";
+  const unshown = awaiting.length - MOST_PENDING;
+  return [
+    `${name === "" ? "The series" : name}: ${counted(scored, "round")} scored${givenUp > 0 ? `, ${figure(givenUp)} given up` : ""}`,
+    `  Lead      ${figure(lead)} over ${baseline}`,
+    `  Cushion   ${settings.net ? `${figure(cushion)}${inRounds} may still be lost` : "none: the net is off"}`,
+    `  Weights   ${largestWeights(weights, 8) || "-"}${offset === 0 ? "" : `; offset ${figure(offset)}`}`,
+    `  Pending   ${counted(awaiting.length, "forecast")}${unshown > 0 ? `; the latest ${MOST_PENDING}:` : ""}`,
+    ...awaiting
+      .slice(-MOST_PENDING)
+      .map(
+        ({ time, combined, levels }) =>
+          `            ${time === null ? "" : `${time}: `}${forecastText(combined, levels)}`,
+      ),
+  ];
+}
+
+function partText(part: PartStatus): string {
+  const { method, loss, budget, net } = part.settings;
+  const promise = net ? `a budget of ${counted(budget, "bad round")}` : "no net";
+  const rest = part.series.length - MOST_SERIES;
+  return [
+    paragraph([`${figure(part.series.length)} series of ${part.part}: ${method}, ${loss} loss, ${promise}.`]),
+    ...part.series.slice(0, MOST_SERIES).map((series) => paragraph(seriesLines(series, part))),
+    ...(rest > 0 ? [`And ${figure(rest)} more series (see --json).`] : []),
+  ].join("\n\n");
+}
+
+export function define(command: Command): void {
+  command
+    .argument("<state>", "a file made by combine --state")
+    .option("--json", "print the status as JSON")
+    .action((path: string, flags: { json?: boolean }) => {
+      const file = new StateFile(path);
+      const state = file.read();
+      if (!state)
+        throw new SafehedgeError(
+          "state",
+          `There is no state ${path}. Check its name, or make one with combine --state.`,
+        );
+      const status = statusOf(state, file.what);
+      print(status, () => [status, ...status.otherParts].map(partText).join("\n\n"), flags);
+    });
+}
