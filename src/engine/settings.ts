@@ -78,8 +78,8 @@ export function planFor(shape: Shape, options: Options = {}): Plan {
     }),
   );
 
-  const { range, rounds = Number.NaN, pool } = settings;
-  const context: Context = { shape, loss, lossName, options: settings, range, rounds, pool, inner };
+  const { range, rounds = Number.NaN, pool, block, tau } = settings;
+  const context: Context = { shape, loss, lossName, options: settings, range, rounds, pool, block, tau, inner };
   const objection = method.refuses?.(context);
   if (objection) refuse(objection);
   const baselineWeights = typeof settings.baseline === "string" ? undefined : settings.baseline;

@@ -17,6 +17,10 @@ export interface Context {
   /** The horizon T; NaN unless it was given or the method asks for it. */
   readonly rounds: number;
   readonly pool: boolean;
+  /** How many consecutive rows are forecast together, unless the input itself says so. */
+  readonly block: number;
+  /** The quantile that point forecasts aim at under pinball loss. */
+  readonly tau: number | undefined;
   /** The method that a wrapper's `inner` parameter names, if any. */
   readonly inner: Method | undefined;
 }

@@ -39,4 +39,14 @@ export class MLpol implements Rule {
     }
     this.state.largestSquare = largestSquare;
   }
+
+  /** Keeps only this share of the past. */
+  fade(kept: number): void {
+    const { regret, squares } = this.state;
+    for (let i = 0; i < regret.length; i++) {
+      regret[i] *= kept;
+      squares[i] *= kept;
+    }
+    this.state.largestSquare *= kept;
+  }
 }

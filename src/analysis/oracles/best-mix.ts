@@ -1,4 +1,4 @@
-import { solveSymmetric } from "./cholesky.ts";
+import { solveSymmetric } from "../../base/cholesky.ts";
 import { simplexStep } from "./simplex-step.ts";
 import type { Terms } from "./terms.ts";
 

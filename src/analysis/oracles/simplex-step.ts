@@ -1,4 +1,4 @@
-import { solveSymmetric } from "./cholesky.ts";
+import { solveSymmetric } from "../../base/cholesky.ts";
 
 /**
  * The step from `weights` that minimises a quadratic while they stay non-negative with the same sum.

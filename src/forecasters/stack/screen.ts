@@ -1,0 +1,137 @@
+import { median } from "../../base/select.ts";
+import { EMPTY, extended, Scratch } from "../../base/vectors.ts";
+import type { Row } from "../forecaster.ts";
+import type { Field, Lesson } from "./lesson.ts";
+import { rateAfter } from "./pace.ts";
+
+/** A forecast is wild this many usual errors from the median; before any outcome, this many median deviations. */
+const WILD = 8;
+const WILD_AT_FIRST = 100;
+const FORGETTING = 0.05;
+/** One round adds at most this multiple of a running squared error. */
+export const MOST_GROWTH = 25;
+
+const CENTRE = 0;
+const SPREAD = 1;
+const MEDIAN = 2;
+const TOLERANCE = 3;
+/** The places that the screen takes at the start of the memo. */
+export const SCREEN_MEMO = 4;
+
+const votes = new Scratch();
+const admitted = new Scratch();
+
+/**
+ * Sets aside, for one round, a forecast that is far from all the others and from any error seen lately.
+ * An expert who turns out to have been right earns the reach to say such things again.
+ */
+export class Screen {
+  /** `usual` is the experts' running squared error. */
+  readonly state = { usual: 0, latest: 0, reach: EMPTY };
+  /** Of the row that was last inspected. */
+  lowest = 0.5;
+  highest = 0.5;
+
+  resize(experts: number): void {
+    this.state.reach = extended(this.state.reach, experts);
+  }
+
+  /** Fills the field from a new row, and keeps in the memo what `recall` needs to do so again. */
+  inspect(row: Row, field: Field): void {
+    const { experts, forecasts, awake, memo } = row;
+    const mean = row.mean[0];
+    let lowest = Infinity;
+    let highest = -Infinity;
+    let mass = 0;
+    let squares = 0;
+    for (let i = 0; i < experts; i++) {
+      if (awake[i] === 0) continue;
+      const value = forecasts[i];
+      if (value < lowest) lowest = value;
+      if (value > highest) highest = value;
+      mass += awake[i];
+      squares += (value - mean) * (value - mean);
+    }
+    this.lowest = lowest;
+    this.highest = highest;
+    memo[CENTRE] = Math.max(lowest, Math.min(highest, mean));
+    memo[SPREAD] = lowest < highest ? squares / row.present : 0;
+    memo[MEDIAN] = 0;
+    memo[TOLERANCE] = -1;
+    const furthest = Math.max(highest - mean, mean - lowest);
+    // Medians are slow, and most rows need none.
+    if (lowest < highest && furthest * furthest > WILD * WILD * this.state.usual) this.setTolerance(row);
+    if (memo[TOLERANCE] >= 0 || mass < row.present) measure(row, this.admit(row));
+    this.recall(row, field);
+  }
+
+  recall(row: Row, field: Field): void {
+    field.experts = row.experts;
+    field.forecasts = row.forecasts;
+    field.awake = this.admit(row);
+    field.centre = row.memo[CENTRE];
+    field.spread = row.memo[SPREAD];
+  }
+
+  /** Whether the only round so far was on another scale than this one, as when it held a typo. */
+  beganWrongly({ centre, spread }: Field, outcome: number): boolean {
+    const error = (outcome - centre) ** 2 + spread;
+    return error > 0 && 1000 * error < this.state.usual;
+  }
+
+  learn(row: Row, { centre, spread }: Field, { outcome, rounds, seriesStep }: Lesson): void {
+    const { state } = this;
+    const { experts, forecasts, awake, memo } = row;
+    const error = (outcome - centre) ** 2;
+    const counted = rounds > 1 ? Math.min(error, MOST_GROWTH * (state.usual + spread)) : error;
+    state.usual += rateAfter(rounds, FORGETTING * seriesStep) * (counted + spread - state.usual);
+    state.latest = centre;
+    if (memo[TOLERANCE] < 0) return;
+    for (let i = 0; i < experts; i++) {
+      const distance = Math.abs(forecasts[i] - memo[MEDIAN]);
+      if (awake[i] === 0 || distance <= memo[TOLERANCE]) continue;
+      const right = Math.abs(forecasts[i] - outcome) < Math.abs(memo[MEDIAN] - outcome);
+      state.reach[i] = right ? Math.max(state.reach[i], 4 * distance) : state.reach[i] / 2;
+    }
+  }
+
+  private setTolerance({ experts, forecasts, awake, present, memo }: Row): void {
+    const { usual, latest } = this.state;
+    if (present === 2 && usual === 0) return;
+    const values = votes.take(experts + 1);
+    let count = 0;
+    for (let i = 0; i < experts; i++) if (awake[i] > 0) values[count++] = forecasts[i];
+    // Between two experts, the previous consensus decides.
+    if (count === 2) values[count++] = latest;
+    const middle = median(values, count);
+    for (let i = 0; i < count; i++) values[i] = Math.abs(values[i] - middle);
+    const deviation = median(values, count);
+    if (usual === 0 && deviation === 0) return;
+    memo[MEDIAN] = middle;
+    memo[TOLERANCE] = (usual > 0 ? WILD : WILD_AT_FIRST) * Math.sqrt(deviation * deviation + usual);
+  }
+
+  private admit({ experts, forecasts, awake, memo }: Row): Float64Array {
+    if (memo[TOLERANCE] < 0) return awake;
+    const { reach } = this.state;
+    const counted = admitted.take(experts);
+    for (let i = 0; i < experts; i++) {
+      counted[i] = Math.abs(forecasts[i] - memo[MEDIAN]) > Math.max(memo[TOLERANCE], reach[i]) ? 0 : awake[i];
+    }
+    return counted;
+  }
+}
+
+/** The centre and spread when some experts count less than others. */
+function measure({ experts, forecasts, memo }: Row, awake: Float64Array): void {
+  let mass = 0;
+  let total = 0;
+  for (let i = 0; i < experts; i++) {
+    mass += awake[i];
+    total += awake[i] * forecasts[i];
+  }
+  let squares = 0;
+  for (let i = 0; i < experts; i++) squares += awake[i] * (forecasts[i] - total / mass) ** 2;
+  memo[CENTRE] = total / mass;
+  memo[SPREAD] = squares / mass;
+}

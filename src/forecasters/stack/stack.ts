@@ -1,0 +1,201 @@
+import type { StateTree } from "../../base/state.ts";
+import { Scratch } from "../../base/vectors.ts";
+import type { Forecaster, Row } from "../forecaster.ts";
+import { Blend } from "./blend.ts";
+import { Bounds } from "./bounds.ts";
+import { BIAS_PRIOR, Bias, CALIBRATION_PRIOR, Calibration, type Correction } from "./corrections.ts";
+import { eventJudge, type Judge, PointJudge } from "./judges.ts";
+import { Field, Lesson } from "./lesson.ts";
+import { Accuracy, Consensus, Deviations, type Mixer, Regret } from "./mixers.ts";
+import { Pace } from "./pace.ts";
+import { Regression } from "./regression.ts";
+import { SCREEN_MEMO, Screen } from "./screen.ts";
+
+export interface StackSettings {
+  /** The forecasts are probabilities of an event, and not points. */
+  readonly event: boolean;
+  readonly lossName: string;
+  /** The quantile that the loss aims at, or 0.5. */
+  readonly tau: number;
+  /** No negative weights and no offset. */
+  readonly convex: boolean;
+  readonly pool: boolean;
+  readonly range: readonly [number, number] | undefined;
+  /** How many horizons get a bias of their own. */
+  readonly horizons: number;
+}
+
+/** Rows scored together share their errors: n of one series, or of n series, count as n to these powers. */
+const NEWS_IN_BLOCK = 0.2;
+const NEWS_IN_POOL = 0.9;
+/** Below this variance, its inverse could overflow. */
+const LEAST_VARIANCE = 1e-200;
+
+const CLOCK = SCREEN_MEMO;
+const LOWEST = CLOCK + 1;
+const HIGHEST = CLOCK + 2;
+/** The blend and then each mix, less the centre. The first mix is the centre itself. */
+const BLENDED = CLOCK + 3;
+const MIXES = CLOCK + 4;
+
+const field = new Field();
+const lesson = new Lesson();
+const scratch = new Scratch();
+
+/** What a stack learns that has no unit, and that pooled series therefore share. */
+class Knowledge {
+  readonly mixers: readonly Mixer[];
+  readonly blend: Blend;
+  readonly regression = new Regression();
+  readonly pace = new Pace();
+  readonly state: StateTree;
+
+  constructor(settings: StackSettings, ownMixers: number) {
+    const { convex, event } = settings;
+    const convexMixers = [new Consensus(), new Accuracy(0.01, true), new Accuracy(0.1, false), new Regret()];
+    this.mixers = convex ? convexMixers : [...convexMixers, new Deviations()];
+    this.blend = new Blend(1 + this.mixers.length + ownMixers);
+    if (!convex) this.regression.resize(event ? CALIBRATION_PRIOR : BIAS_PRIOR);
+    const { mixers, blend, regression, pace } = this;
+    this.state = { mixers: mixers.map(({ state }) => state), blend, regression: regression.state, pace };
+  }
+}
+
+/**
+ * `auto` for points and events. It screens the experts, weighs them in several ways, blends those mixes by their
+ * record, and corrects the error that is left. A round costs O(N) beyond 16 experts.
+ */
+export class Stack implements Forecaster {
+  readonly state: StateTree;
+  readonly memoWidth: number;
+  private readonly knowledge: Knowledge;
+  /** Those that it resizes and stores itself, and all that it runs. */
+  private readonly ownMixers: readonly Mixer[];
+  private readonly mixers: readonly Mixer[];
+  private readonly screen = new Screen();
+  private readonly bounds = new Bounds();
+  private readonly pace = new Pace();
+  private readonly counts = { rounds: 0 };
+  private readonly judge: Judge;
+  private readonly correction: Correction | undefined;
+  /** Where the correction's features begin in the memo. */
+  private readonly features: number;
+
+  constructor(
+    private readonly settings: StackSettings,
+    shared?: Knowledge,
+  ) {
+    const { event, convex, pool } = settings;
+    // In a pool each series also keeps its own record, since the best expert may differ between series.
+    const local = pool ? [new Accuracy(0.01, true)] : [];
+    const knowledge = shared ?? new Knowledge(settings, local.length);
+    const { regression } = knowledge;
+    this.knowledge = knowledge;
+    this.mixers = [...knowledge.mixers, ...local];
+    this.ownMixers = shared ? local : this.mixers;
+    this.judge = event ? eventJudge : new PointJudge(settings.lossName, settings.tau);
+    this.correction = convex
+      ? undefined
+      : event
+        ? new Calibration(regression)
+        : new Bias(regression, settings.horizons);
+    this.features = MIXES + 1 + this.mixers.length;
+    this.memoWidth = this.features + regression.state.coefficients.length;
+    const { screen, bounds, pace, counts, judge, correction } = this;
+    this.state = {
+      ...{ screen: screen.state, bounds, pace, counts, judge: judge.state, correction: correction?.state },
+      local: local.map(({ state }) => state),
+      knowledge: shared ? undefined : knowledge.state,
+    };
+  }
+
+  forSeries(): Forecaster {
+    return new Stack(this.settings, this.knowledge);
+  }
+
+  resize(prior: Float64Array): void {
+    this.screen.resize(prior.length);
+    for (const mixer of this.ownMixers) mixer.resize(prior);
+  }
+
+  propose(row: Row, into: Float64Array): void {
+    const { memo } = row;
+    const { screen, mixers, correction } = this;
+    screen.inspect(row, field);
+    const { lowest, highest } = screen;
+    memo[CLOCK] = row.clock;
+    memo[LOWEST] = lowest;
+    memo[HIGHEST] = highest;
+    memo[MIXES] = 0;
+    for (let k = 0; k < mixers.length; k++) memo[MIXES + 1 + k] = mixers[k].mix(field);
+    memo[BLENDED] = this.knowledge.blend.mix(memo, MIXES);
+    const mix = field.centre + memo[BLENDED];
+    if (correction === undefined) {
+      into[0] = Math.max(lowest, Math.min(highest, mix));
+      return;
+    }
+    const value = this.bounds.confine(mix + correction.offset(row, mix, this.features), lowest, highest);
+    const { range } = this.settings;
+    into[0] = range ? Math.max(range[0], Math.min(range[1], value)) : value;
+  }
+
+  explain(row: Row, weights: Float64Array): number {
+    const { experts, memo, proposal } = row;
+    const { blend } = this.knowledge;
+    const part = scratch.take(experts);
+    const add = (share: number, scores: Float64Array): void => {
+      let mass = 0;
+      for (let i = 0; i < experts; i++) mass += scores[i];
+      for (let i = 0; i < experts; i++) weights[i] += (share * scores[i]) / mass;
+    };
+    this.screen.recall(row, field);
+    weights.fill(0, 0, experts);
+    add(blend.weights[0], field.awake);
+    this.mixers.forEach((mixer, k) => {
+      mixer.mix(field, part);
+      add(blend.weights[k + 1], part);
+    });
+    return this.correction ? proposal[0] - (field.centre + memo[BLENDED]) : 0;
+  }
+
+  learn(row: Row): void {
+    const { memo } = row;
+    const { screen, mixers, knowledge } = this;
+    this.bounds.learn(row, memo[LOWEST], memo[HIGHEST]);
+    screen.recall(row, field);
+    if (!this.prepareLesson(row)) return;
+    for (let k = 0; k < mixers.length; k++) mixers[k].learn(field, memo[MIXES + 1 + k], lesson);
+    knowledge.blend.learn(memo, MIXES, memo[BLENDED], lesson);
+    this.correction?.learn(row, this.features, lesson);
+  }
+
+  /** Returns whether the row has anything to teach. */
+  private prepareLesson(row: Row): boolean {
+    const { memo, clock } = row;
+    const { screen, pace, counts } = this;
+    const { pace: poolPace } = this.knowledge;
+    const outcome = row.outcome[0];
+    pace.tick(clock);
+    poolPace.tick(clock);
+    lesson.outcome = outcome;
+    lesson.mix = field.centre + memo[BLENDED];
+    lesson.proposal = row.proposal[0];
+    lesson.seriesStep = 1 / pace.rows;
+    lesson.step = 1 / poolPace.rows;
+    // A row that everyone had exactly right says nothing about the size of errors.
+    const exact = field.spread === 0 && outcome === field.centre && outcome === lesson.proposal;
+    if (exact) return false;
+    // Later typos are cut down to the usual error, but nothing guards the first round.
+    if (counts.rounds !== 1 || !screen.beganWrongly(field, outcome)) counts.rounds++;
+    lesson.rounds = counts.rounds;
+    screen.learn(row, field, lesson);
+    this.judge.assess(field, lesson);
+
+    const late = clock - memo[CLOCK];
+    let news = late > 1 ? 1 / Math.sqrt(late) : 1;
+    if (pace.rows > 1) news *= pace.rows ** (NEWS_IN_BLOCK - 1);
+    if (poolPace.rows > pace.rows) news *= (poolPace.rows / pace.rows) ** (NEWS_IN_POOL - 1);
+    lesson.precision = news * lesson.inverseVariance;
+    return lesson.inverseVariance < 1 / LEAST_VARIANCE;
+  }
+}
