@@ -20,16 +20,13 @@ export class BestAverage implements Rule {
   private prior = EMPTY;
   private threshold = 0;
 
-  constructor(
-    private readonly maxGain: number,
-    private readonly thresholdOf = thresholdFor,
-  ) {
+  constructor(private readonly maxGain: number) {
     this.lastPhase = lastPhaseFor(maxGain);
   }
 
   resize(prior: Float64Array): void {
     this.prior = prior;
-    this.threshold = this.thresholdOf(this.maxGain, prior);
+    this.threshold = thresholdFor(this.maxGain, prior);
     this.state.leads = extended(this.state.leads, prior.length);
   }
 
