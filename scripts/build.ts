@@ -22,7 +22,7 @@ function licencesOf({ outputs }: Metafile): string {
 
 async function buildCommandLine(): Promise<void> {
   await build({
-    entryPoints: { safehedge: "src/cli/main.ts" },
+    entryPoints: { safehedge: "src/cli/main.ts", worker: "src/node/worker.ts" },
     outdir: "dist/bin",
     bundle: true,
     splitting: true,

@@ -2,7 +2,7 @@ import { type Command, Option } from "commander";
 import { SafehedgeError } from "../base/errors.ts";
 import { shareRead } from "../formats/share-read.ts";
 import type { OutputFormat } from "../formats/table.ts";
-import { combine } from "../jobs/combine.ts";
+import { type CombineJob, combine } from "../jobs/combine.ts";
 import { methods } from "../methods/table.ts";
 import { Outputs } from "../node/outputs.ts";
 import { summaryText } from "./combine-text.ts";
@@ -14,6 +14,10 @@ import { REPORT_FLAG, reportOutput } from "./report.ts";
 import type { StatefulRun } from "./state.ts";
 import { tableOutput } from "./table-output.ts";
 import { print } from "./terminal.ts";
+import { addThreadsFlag, withThreads } from "./threads.ts";
+
+/** Below this many bytes of input, threads take longer to start than they save. */
+const WORTH_THREADS = 16_000_000;
 
 interface CombineFlags extends Flags {
   out?: string;
@@ -23,6 +27,7 @@ interface CombineFlags extends Flags {
   submission?: string | false;
   state?: string;
   dryRun?: boolean;
+  threads?: number;
   json?: boolean;
 }
 
@@ -46,6 +51,7 @@ export function define(command: Command): void {
   const optionsOf = addMethodFlags(command, { methods, method: "auto" });
   const layoutOf = addLayoutFlags(command);
   const openInput = addHubFlags(command, { submits: true });
+  addThreadsFlag(command);
 
   command.action(async (files: string[], flags: CombineFlags) => {
     const outputs = new Outputs(files);
@@ -59,7 +65,7 @@ export function define(command: Command): void {
     const submission = submissionOutput(outputs, input, flags.submission);
     const resume = stateful?.resume(input.dataset, weights !== undefined);
     const bar = new Progress();
-    const result = await combine({
+    const job: CombineJob = {
       dataset: resume?.dataset ?? input.dataset,
       options: optionsOf(flags),
       resume,
@@ -68,10 +74,14 @@ export function define(command: Command): void {
       issued: submission?.issued,
       watch: report?.watch,
       progress: (stage, rounds) => bar.update(stage, shareRead(sources), rounds),
-    }).finally(() => bar.stop());
+    };
+    const result = await withThreads(flags.threads, sources, WORTH_THREADS, (crew) =>
+      combine({ ...job, crew }),
+    ).finally(() => bar.stop());
     const summary = { ...result, notes: [...result.notes, ...((await submission?.write()) ?? [])] };
     report?.combined(summary);
-    await (stateful ? stateful.commit(sources, outputs) : outputs.publish());
+    if (stateful) summary.notes.push(...(await stateful.commit(sources, outputs)));
+    else await outputs.publish();
     print(summary, () => summaryText(summary), flags);
   });
 }

@@ -11,12 +11,17 @@ import { addLayoutFlags } from "./input.ts";
 import { Progress } from "./progress.ts";
 import { REPORT_FLAG, reportOutput } from "./report.ts";
 import { print } from "./terminal.ts";
+import { addThreadsFlag, withThreads } from "./threads.ts";
+
+/** Below this many bytes of input, threads take longer to start than they save. */
+const WORTH_THREADS = 2_000_000;
 
 interface CompareFlags extends Flags {
   methods?: string[];
   oracles: boolean;
   switches?: number;
   report?: string;
+  threads?: number;
   json?: boolean;
 }
 
@@ -33,6 +38,7 @@ export function define(command: Command): void {
   const optionsOf = addMethodFlags(command, { methods });
   const layoutOf = addLayoutFlags(command);
   const openInput = addHubFlags(command, { submits: false });
+  addThreadsFlag(command);
 
   command.action(async (files: string[], flags: CompareFlags) => {
     const outputs = new Outputs(files);
@@ -42,7 +48,9 @@ export function define(command: Command): void {
     const bar = new Progress();
     const progress = (stage: string, rounds: number, share = shareRead(sources)): Promise<void> =>
       bar.update(stage, share, rounds);
-    const summary = await compare({ dataset, options, progress }).finally(() => bar.stop());
+    const summary = await withThreads(flags.threads, sources, WORTH_THREADS, (runner) =>
+      compare({ dataset, options, progress, runner }),
+    ).finally(() => bar.stop());
     await report?.compared(summary, { dataset, options });
     await outputs.publish();
     print(summary, () => comparisonText(summary), flags);

@@ -50,21 +50,30 @@ export class StatefulRun {
   /**
    * Publishes the outputs and then the state, so that a crash in between is mended by running again.
    * A rerun remembers fewer rows than the run before it wrote, so it leaves that run's files as they are.
+   * Returns what the summary should mention.
    */
-  async commit(sources: readonly FileSource[], outputs: Outputs): Promise<void> {
+  async commit(sources: readonly FileSource[], outputs: Outputs): Promise<string[]> {
     const next = this.daily?.next as State;
     const changed = differs(this.state, next);
     const input = await digestOf(sources.map(({ path }) => path));
     const files = outputs.opened.filter(({ isFile }) => isFile);
-    if (!changed && this.state?.receipt?.input === input) {
-      for (const output of files) if (await wasWritten(output, this.state.receipt)) outputs.withdraw(output);
+    const notes: string[] = [];
+    const receipt = !changed && this.state?.receipt?.input === input ? this.state.receipt : undefined;
+    for (const output of files) {
+      if (!receipt || !(await wasWritten(output, receipt))) continue;
+      outputs.withdraw(output);
+      notes.push(`${output.path} stays as the last run wrote it, since the input is the same.`);
     }
-    if (this.dryRun) return outputs.publish();
-    const tables = files.filter(({ flag }) => flag !== "--report");
-    const digests = changed ? await Promise.all(tables.map(({ draft }) => digestOf([draft]))) : [];
+    if (this.dryRun) {
+      await outputs.publish();
+      return [...notes, "This was a dry run: nothing was issued, and the state is as it was."];
+    }
+    const tables = changed ? files.filter(({ flag }) => flag !== "--report") : [];
+    const digests = await Promise.all(tables.map(({ draft }) => digestOf([draft])));
     this.file.confirm();
     await outputs.publish({ durable: true });
     if (changed) this.file.write({ ...next, receipt: { kind: "receipt", input, outputs: digests } });
+    return notes;
   }
 }
 

@@ -4,12 +4,13 @@ import { countRows, inTimeOrder, type Stretch } from "../engine/order.ts";
 import { OutOfOrder } from "../engine/replay.ts";
 import { checkNames, type Plan } from "../engine/settings.ts";
 import type { Dataset, Rows } from "../layouts/dataset.ts";
-import { type Account, closeAccounts, summarisePart } from "./accounts.ts";
+import { type Account, summarisePart } from "./accounts.ts";
 import { quantileScores } from "./coverage.ts";
 import { type Piece, toPiece, withoutText } from "./pieces.ts";
 import { type Destinations, NewExpert, Results } from "./results.ts";
-import { planParts, Run, type RunOptions } from "./run.ts";
+import { type Combining, planParts, Run, type RunOptions } from "./run.ts";
 import type { DailyCounts, Summary } from "./summary.ts";
+import { type Crew, Refused, ShardedRun } from "./threads/sharded-run.ts";
 
 /** An input of at most this many rounds is read whole first, so that its order costs no second reading. */
 const SMALL_ROUNDS = 20_000;
@@ -34,6 +35,8 @@ export interface CombineJob extends Destinations, Pick<RunOptions, "watch"> {
   readonly dataset: Dataset;
   readonly options: Options;
   readonly resume?: Resumption;
+  /** Threads for unpooled series that stream. */
+  readonly crew?: Crew;
   /** Called often with the rounds handled so far in this stage. The job waits for it. */
   progress?(stage: "reading" | "combining" | "writing", rounds: number): void | Promise<void>;
 }
@@ -48,11 +51,11 @@ export async function combine(job: CombineJob): Promise<Summary> {
   job.resume?.checkPlans(plans);
   const { run, notes } = await pass(job, plans);
   const reading = dataset.describe();
-  const accounts = run.replays.map(closeAccounts);
-  checkExperts(plans[0], accounts[0], reading.experts, job.resume !== undefined);
-  const [headline, ...otherParts] = accounts.map((part, index) => ({
-    ...summarisePart(dataset.parts[index].name, plans[index], part, reading.experts),
-    quantiles: run.coverage[index] && quantileScores(run.coverage[index].totals),
+  const closed = await run.close();
+  checkExperts(plans[0], closed[0].accounts, reading.experts, job.resume !== undefined);
+  const [headline, ...otherParts] = closed.map(({ accounts, coverage }, index) => ({
+    ...summarisePart(dataset.parts[index].name, plans[index], accounts, reading.experts),
+    quantiles: coverage && quantileScores(coverage),
   }));
   return { reading, ...headline, otherParts, daily: job.resume?.counts, notes };
 }
@@ -64,7 +67,7 @@ function checkExperts(plan: Plan, accounts: readonly Account[], inInput: readonl
 }
 
 interface Passed {
-  readonly run: Run;
+  readonly run: Combining;
   readonly notes: readonly string[];
 }
 
@@ -88,10 +91,10 @@ async function pass(job: CombineJob, plans: readonly Plan[]): Promise<Passed> {
     }
   }
   try {
-    if (!plans.some(({ needsRounds }) => needsRounds)) return await stream(job, plans, all());
+    if (!plans.some(({ needsRounds }) => needsRounds)) return await streamAnywhere(job, plans, all());
     const counts = new Map<string, number>();
     for await (const rows of all()) countRows(counts, rows);
-    return await stream(job, plans, dataset.rows(), counts);
+    return await streamAnywhere(job, plans, dataset.rows(), counts);
   } catch (error) {
     if (error instanceof OutOfOrder || error instanceof NewExpert) return sortAndCombine(job, plans, dataset.rows());
     throw error;
@@ -99,33 +102,57 @@ async function pass(job: CombineJob, plans: readonly Plan[]): Promise<Passed> {
 }
 
 function startRun(job: CombineJob, plans: readonly Plan[], counts: Map<string, number> | undefined): Run {
-  const roundsOf = counts && ((series: string): number => counts.get(series) ?? 1);
-  return new Run(job.dataset.parts, plans, { weights: job.weights !== undefined, roundsOf, watch: job.watch });
+  return new Run(job.dataset.parts, plans, { weights: job.weights !== undefined, counts, watch: job.watch });
 }
 
 function openResults(job: CombineJob, [{ method, context }]: readonly Plan[]): Promise<Results> {
   return Results.open(job.dataset, job, method.hasOffset?.(context) ?? false);
 }
 
-async function stream(
+/** Streams on the crew's threads if the series are independent and nobody watches them; otherwise here. */
+async function streamAnywhere(
   job: CombineJob,
   plans: readonly Plan[],
   input: AsyncIterable<Rows>,
   counts?: Map<string, number>,
 ): Promise<Passed> {
-  const run = startRun(job, plans, counts);
+  const { crew, dataset, options } = job;
+  const here = startRun(job, plans, counts);
+  if (!crew || job.watch || plans[0].settings.pool) return stream(job, plans, here, input);
+  try {
+    const settings = { parts: dataset.parts, options, weights: job.weights !== undefined, counts };
+    return await stream(job, plans, new ShardedRun(crew, settings), input);
+  } catch (error) {
+    if (error instanceof Refused) return stream(job, plans, here, dataset.rows());
+    throw error;
+  }
+}
+
+async function stream(
+  job: CombineJob,
+  plans: readonly Plan[],
+  run: Combining,
+  input: AsyncIterable<Rows>,
+): Promise<Passed> {
   const results = await openResults(job, plans);
   const timeColumn = job.dataset.describe().columns.time;
+  const underWay: Promise<[Rows, Piece]>[] = [];
   let rounds = 0;
   for await (const rows of input) {
-    const piece = toPiece(rows, timeColumn);
-    run.prepare(piece);
-    run.forecast(piece, 0, piece.length);
-    results.write(rows, piece);
+    const done = forecastRows(run, { ...rows, place: String }, toPiece(rows, timeColumn));
+    // A failure is thrown when its turn comes.
+    done.catch(() => undefined);
+    if (underWay.push(done) > run.lookahead) results.write(...(await (underWay.shift() as typeof done)));
     rounds += rows.length;
     await job.progress?.("combining", rounds);
   }
+  for (const done of underWay) results.write(...(await done));
   return { run, notes: results.end() };
+}
+
+async function forecastRows(run: Combining, rows: Rows, piece: Piece): Promise<[Rows, Piece]> {
+  await run.take(piece);
+  return [rows, piece];
 }
 
 async function sortAndCombine(

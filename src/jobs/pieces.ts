@@ -40,7 +40,12 @@ export function withoutText(piece: Piece, seriesNames: Map<string, string>): Pie
 }
 
 function labelsOf(chunk: Chunk): Pick<Chunk, "place" | "label"> {
+  return { place: undefined, label: Map.prototype.get.bind(unknownLabels(chunk, [...chunk.actual.keys()])) };
+}
+
+/** The spelled times of those among these rows whose outcome is unknown, by their place in the list. */
+export function unknownLabels(chunk: Chunk, rows: readonly number[]): Map<number, string | undefined> {
   const labels = new Map<number, string | undefined>();
-  for (let row = 0; row < chunk.length; row++) if (Number.isNaN(chunk.actual[row])) labels.set(row, chunk.label?.(row));
-  return { place: undefined, label: Map.prototype.get.bind(labels) };
+  for (let i = 0; i < rows.length; i++) if (Number.isNaN(chunk.actual[rows[i]])) labels.set(i, chunk.label?.(rows[i]));
+  return labels;
 }

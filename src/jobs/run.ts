@@ -5,7 +5,8 @@ import { type Plan, planFor } from "../engine/settings.ts";
 import { WeightsRecorder } from "../engine/weights-recorder.ts";
 import type { Part } from "../layouts/dataset.ts";
 import { lossesFor } from "../losses/table.ts";
-import { CoverageWatcher } from "./coverage.ts";
+import { type Account, closeAccounts } from "./accounts.ts";
+import { CoverageWatcher, type QuantileTotals } from "./coverage.ts";
 import type { Piece } from "./pieces.ts";
 
 /** Each part's plan. The user's loss is for the headline; another part takes it only if it can. */
@@ -22,22 +23,39 @@ export function planParts(parts: readonly Part[], options: Options): Plan[] {
 
 export interface RunOptions {
   readonly weights?: boolean;
-  readonly roundsOf?: (series: string) => number;
+  /** Each series' rows, as the default horizon. */
+  readonly counts?: ReadonlyMap<string, number>;
   watch?(engine: Engine, part: number): Watcher | undefined;
 }
 
+/** One part's final accounts, as plain data. */
+export interface Closed {
+  readonly accounts: Account[];
+  readonly coverage: QuantileTotals | undefined;
+}
+
+/** Forecasts pieces that come in time order, here or on other threads. */
+export interface Combining {
+  /** How many pieces may be under way before the first is awaited. */
+  readonly lookahead: number;
+  take(piece: Piece): void | Promise<void>;
+  close(): Closed[] | Promise<Closed[]>;
+}
+
 /** One pass over a dataset: a replay for each of its parts. */
-export class Run {
+export class Run implements Combining {
+  readonly lookahead = 0;
   readonly replays: readonly Replay[];
-  readonly coverage: readonly (CoverageWatcher | undefined)[];
+  private readonly coverage: readonly (CoverageWatcher | undefined)[];
   private readonly anchors: readonly number[];
   private readonly recorder: WeightsRecorder | undefined;
 
   constructor(
     readonly parts: readonly Part[],
     plans: readonly Plan[],
-    { weights, roundsOf, watch }: RunOptions,
+    { weights, counts, watch }: RunOptions,
   ) {
+    const roundsOf = counts && ((series: string): number => counts.get(series) ?? 1);
     this.replays = plans.map((plan) => new Replay(new Engine(plan, { scoreExperts: true, roundsOf })));
     this.coverage = parts.map(({ shape }) => (shape === "quantile" ? new CoverageWatcher() : undefined));
     this.anchors = parts.map(({ anchor }) => parts.findIndex(({ name }) => name === anchor));
@@ -46,6 +64,18 @@ export class Run {
       const watchers = [part === 0 ? this.recorder : undefined, this.coverage[part], watch?.(engine, part)];
       engine.watchers.push(...watchers.filter((watcher) => watcher !== undefined));
     });
+  }
+
+  take(piece: Piece): void {
+    this.prepare(piece);
+    this.forecast(piece, 0, piece.length);
+  }
+
+  close(): Closed[] {
+    return this.replays.map((replay, part) => ({
+      accounts: closeAccounts(replay),
+      coverage: this.coverage[part]?.totals,
+    }));
   }
 
   /** Makes room for what will be issued. */

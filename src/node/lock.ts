@@ -38,7 +38,9 @@ export class Lock {
       if (Date.now() - started > WAIT_MS) throw taken.inUse();
     }
     process.once("exit", () => {
-      if (taken.isOurs()) fs.rmSync(taken.note, { force: true });
+      // The library's own exit hook is lost once write-file-atomic has unloaded its newer one.
+      if (taken.isOurs())
+        for (const file of [taken.note, `${path}.lock`]) fs.rmSync(file, { recursive: true, force: true });
     });
     return taken;
   }

@@ -132,7 +132,12 @@ export class Daily implements Resumption {
     const keys: KeyKinds = {
       series: pieces.length > 0 ? pieces[0].series !== undefined : (columns.series?.length ?? 0) > 0,
       cutoff: pieces.length > 0 ? pieces[0].cutoff !== undefined : (before?.cutoff ?? false),
-      time: columns.time === undefined ? "none" : files.some(({ dated }) => dated) ? "dates" : "numbers",
+      time:
+        (pieces.length > 0 ? pieces[0].time : columns.time) === undefined
+          ? "none"
+          : files.some(({ dated }) => dated)
+            ? "dates"
+            : "numbers",
     };
     if (!before || canonical(before) === canonical(keys)) return keys;
     const words = ({ series, cutoff, time }: KeyKinds): string =>
