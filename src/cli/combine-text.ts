@@ -12,7 +12,7 @@ import {
   roundNotes,
   verdict,
 } from "../jobs/words.ts";
-import type { Reading } from "../layouts/dataset.ts";
+import { HUB_LAYOUT, type Reading } from "../layouts/dataset.ts";
 import { table } from "./table.ts";
 import { plain } from "./terminal.ts";
 
@@ -134,7 +134,7 @@ function partText(part: PartSummary): string[] {
 /** The summary of `combine` for a terminal. */
 export function summaryText(summary: Summary): string {
   const others = summary.otherParts.filter(({ series }) => series.length > 0);
-  const noNext = summary.series.every(({ next }) => next.length === 0);
+  const noNext = summary.reading.layout !== HUB_LAYOUT && summary.series.every(({ next }) => next.length === 0);
   const sections = [
     `${readingText(summary.reading)}\n${"Method".padEnd(10)}${methodText(summary)}`,
     ...partText(summary),

@@ -35,6 +35,8 @@ export interface Rows extends Timing {
   place(row: number): string;
 }
 
+export const HUB_LAYOUT = "hubverse hub";
+
 /** How the input was understood. Plain JSON, for the summary. */
 export interface Reading {
   /** Such as `wide`, `long` or `Nixtla cross-validation`. */

@@ -61,7 +61,8 @@ export function entriesOf(
     if (size > 0 && size < minTeams)
       tally.add(1, "task", `fewer than ${minTeams} teams (--min-teams)`, [], offers[0].place);
     if (size < minTeams) return [];
-    const series = columns.series.map((name) => ids.get(name)).join(" / ");
+    // Each output type has its own promise, and so its own series.
+    const series = [...columns.series.map((name) => ids.get(name)), ...(type === "quantile" ? [] : [type])].join(" / ");
     return [{ ...screened, ids, type, group, series, date: targetDate(ids, columns, round.date, group?.timeUnit) }];
   });
 }

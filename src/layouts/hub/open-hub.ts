@@ -1,7 +1,7 @@
 import { quote, SafehedgeError } from "../../base/errors.ts";
 import type { Issued } from "../../engine/chunk.ts";
 import type { FormatOptions, LeftOut, TableDescription } from "../../formats/table.ts";
-import type { Dataset, LayoutOptions, Part, Reading } from "../dataset.ts";
+import { type Dataset, HUB_LAYOUT, type LayoutOptions, type Part, type Reading } from "../dataset.ts";
 import { catalogue, nothingToCombine, type RoundFiles } from "./catalogue.ts";
 import { type HubConfig, readConfig } from "./config.ts";
 import { type Entry, entriesOf } from "./entries.ts";
@@ -148,7 +148,7 @@ export async function openHub(files: HubFiles, options: HubOptions = {}): Promis
     },
     output: (rows, issued) => historyColumns(rows as HubRows, issued[(rows as HubRows).part] as Issued),
     describe: (): Reading => ({
-      layout: "hubverse hub",
+      layout: HUB_LAYOUT,
       files: [...targets.files, ...read.flatMap((round) => round.files)],
       columns: {
         actual: targets.sets[0]?.table.columns.value,

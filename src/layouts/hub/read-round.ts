@@ -1,11 +1,13 @@
 import { quote, SafehedgeError } from "../../base/errors.ts";
 import { openTable } from "../../formats/open-table.ts";
-import type { FormatOptions, LeftOut, Table, TableDescription } from "../../formats/table.ts";
+import type { FormatOptions, LeftOut, Source, Table, TableDescription } from "../../formats/table.ts";
 import type { RoundFiles } from "./catalogue.ts";
 import type { HubConfig } from "./config.ts";
 import { IdCodes } from "./ids.ts";
 import { OUTPUT_TYPES } from "./output-types.ts";
 import { OUTPUT_COLUMNS, type TaskColumns, type TaskIds, taskColumns } from "./task-columns.ts";
+
+const HEADERS_COMPARED = 5;
 
 /** One model's rows for one task and output type. */
 export interface Offer {
@@ -105,40 +107,40 @@ function isTaskId(name: string): boolean {
   return name !== "" && !OUTPUT_COLUMNS.includes(name);
 }
 
-/** Without a configuration, the task ids are the columns that at least half of the files have. */
-function usualColumns(tables: readonly Table[]): string[] {
-  const names = new Set(tables.flatMap(({ header }) => header.filter(isTaskId)));
-  return [...names].filter((name) => 2 * tables.filter(({ header }) => header.includes(name)).length >= tables.length);
+/** Without a configuration, the task ids are the columns that at least half of a round's first files have. */
+async function usualColumns(sources: readonly Source[], options: FormatOptions): Promise<string[]> {
+  const headers: (readonly string[])[] = [];
+  for (const source of sources) {
+    // A file that cannot be opened is reported when its turn comes.
+    const table = await openTable(source, options).catch(() => undefined);
+    if (table && headers.push(table.header) === HEADERS_COMPARED) break;
+  }
+  const names = new Set(headers.flat().filter(isTaskId));
+  return [...names].filter((name) => 2 * headers.filter((header) => header.includes(name)).length >= headers.length);
+}
+
+/** Why a file cannot be read, without the remedy, which is for the team that owns it. Other errors are thrown on. */
+function causeOf(error: unknown, { name }: Source): string {
+  if (!(error instanceof SafehedgeError && error.code === "input")) throw error;
+  return error.message
+    .replace(name, "")
+    .replace(/^[:,] /, "")
+    .split(/\.(?: |$)/)[0];
 }
 
 /** Reads every model's file for a round. One team's broken file is left out and listed, and stops nobody else. */
 export async function readRound(round: RoundFiles, config: HubConfig, options: FormatOptions): Promise<GatheredRound> {
   const leftOut: LeftOut[] = [];
-  const leave = (name: string, error: unknown): void => {
-    if (!(error instanceof SafehedgeError && error.code === "input")) throw error;
-    // The remedies in such messages are for whoever owns the file.
-    const cause = error.message
-      .replace(name, "")
-      .replace(/^[:,] /, "")
-      .split(/\.(?: |$)/)[0];
-    leftOut.push({ what: `file ${name}`, reason: cause });
-  };
-  const tables = new Map<string, Table>();
-  for (const [model, source] of round.files) {
-    await openTable(source, options).then(
-      (table) => tables.set(model, table),
-      (error) => leave(source.name, error),
-    );
-  }
-
-  const names = round.rules?.columns ?? usualColumns([...tables.values()]);
+  const names = round.rules?.columns ?? (await usualColumns([...round.files.values()], options));
   const gatherer = new TaskGatherer(names);
   const files: TableDescription[] = [];
-  for (const [model, table] of tables) {
+  for (const [model, source] of round.files) {
+    let table: Table;
     try {
+      table = await openTable(source, options);
       await gatherer.read(model, table);
     } catch (error) {
-      leave(table.name, error);
+      leftOut.push({ what: `file ${source.name}`, reason: causeOf(error, source) });
       gatherer.forget(model);
       continue;
     }
