@@ -46,31 +46,37 @@ export class Net {
     const pending = exposure.total(score.badRound, spendable);
     const limit = pending + SPEND * (ledger.cushion() - catchUp.state.reserve - pending);
     ledger.reach(step, 1, limit, spendable);
-
-    const first = step.trust;
-    bet[FIRST_TRUST] = first;
-    if (first < 1) {
-      const risk = (1 - first) * exposure.alone(step, step.proposal, score.badRound);
-      bet[WANTED] = Math.min(1, first + (1 - first) * catchUp.stake(risk, bet));
-      if (bet[WANTED] > first) ledger.reach(step, bet[WANTED]);
-    }
+    bet[FIRST_TRUST] = step.trust;
+    if (step.trust < 1) this.betOnRest(step);
     ledger.book(step);
   }
 
   /** The step's outcome is known, and the baseline lost this much on it. */
   settle(step: Step, baselineLoss: number): void {
     this.ledger.release(step);
-    const first = step.bet[FIRST_TRUST];
-    if (first === 1) return;
-    const asked = step.bet[WANTED] - first;
-    const granted = asked > 0 ? Math.max(0, step.trust - first) / asked : 1;
-    this.catchUp.settle(step.bet, (1 - first) * (baselineLoss - this.loss.value(step.proposal, 0, step)), granted);
+    if (step.bet[FIRST_TRUST] < 1) this.settleBet(step, baselineLoss);
   }
 
   /** The step will never be scored, so what it tied up is free again. */
   abandon(step: Step): void {
     this.ledger.release(step);
     if (step.bet[FIRST_TRUST] < 1) this.catchUp.settle(step.bet, 0, 0);
+  }
+
+  /** The second stage bets on the part of the step that the first could not afford. */
+  private betOnRest(step: Step): void {
+    const { ledger } = this;
+    const { bet, trust: first } = step;
+    const risk = (1 - first) * ledger.exposure.alone(step, step.proposal, ledger.score.badRound);
+    bet[WANTED] = Math.min(1, first + (1 - first) * this.catchUp.stake(risk, bet));
+    if (bet[WANTED] > first) ledger.reach(step, bet[WANTED]);
+  }
+
+  private settleBet(step: Step, baselineLoss: number): void {
+    const first = step.bet[FIRST_TRUST];
+    const asked = step.bet[WANTED] - first;
+    const granted = asked > 0 ? Math.max(0, step.trust - first) / asked : 1;
+    this.catchUp.settle(step.bet, (1 - first) * (baselineLoss - this.loss.value(step.proposal, 0, step)), granted);
   }
 }
 

@@ -1,3 +1,4 @@
+import { copy } from "../base/vectors.ts";
 import type { Target } from "../losses/loss.ts";
 
 /** A round as the net sees it: a step from the baseline towards the learner's proposal. */
@@ -12,8 +13,12 @@ export interface Step extends Target {
 
 /** Writes the forecast at this trust to `issued`. Every operation is monotone, so sorted quantiles stay sorted. */
 export function blend(step: Step, trust: number): void {
-  const { width, baseline, proposal, issued } = step;
   step.trust = trust;
+  if (trust === 1) copy(step.proposal, 0, step.issued, 0, step.width);
+  else interpolate(step);
+}
+
+function interpolate({ width, baseline, proposal, issued, trust }: Step): void {
   for (let k = 0; k < width; k++) {
     const from = baseline[k];
     const to = proposal[k];
