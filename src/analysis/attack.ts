@@ -145,7 +145,7 @@ function refuse(message: string): never {
 function namesFor(experts: number | readonly string[]): string[] {
   const count = Array.isArray(experts) ? experts.length : (experts as number);
   if (!(Number.isInteger(count) && count >= 2 && count <= MOST_EXPERTS)) {
-    refuse(`An attack needs from 2 to ${MOST_EXPERTS} --experts, not ${count}.`);
+    refuse(`An attack needs from 2 to ${MOST_EXPERTS} experts. Give --experts their number, or their names.`);
   }
   return Array.isArray(experts) ? readNames(experts, "experts") : Array.from({ length: count }, (_, i) => `e${i + 1}`);
 }

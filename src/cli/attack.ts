@@ -65,7 +65,7 @@ export function define(command: Command): void {
     );
     const options = optionsOf(flags);
     const method = options.method === "compliant" ? compliantMethod(badSequence) : options.method;
-    const experts = flags.experts?.length === 1 ? Number(flags.experts[0]) || 1 : flags.experts;
+    const experts = flags.experts?.length === 1 ? Number(flags.experts[0]) : flags.experts;
     const bar = new Progress();
     let played = 0;
     const results = await attackWithPauses(
