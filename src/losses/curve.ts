@@ -33,6 +33,10 @@ export class Curve {
     for (let i = 0; i < knots; i++) this.push(places[i], heights[i]);
   }
 
+  lift(height: number): void {
+    for (let i = 0; i < this.knots; i++) this.heights[i] += height;
+  }
+
   /** Becomes `join` of two curves at each of their knots. That is exact for a sum, and an upper bound for a maximum. */
   combine(a: Curve, b: Curve, join: (a: number, b: number) => number): void {
     this.start(a.places[0], join(a.heights[0], b.heights[0]));

@@ -15,9 +15,12 @@ class Booking implements Base {
   levels = EMPTY;
   baseline = EMPTY;
   forecast = EMPTY;
+  /** Its cost, once no larger worst round can raise it, else NaN. Most forecasts get there, and need no more tracing. */
+  settled = Number.NaN;
 
   keep({ id, width, levels, baseline }: Target, forecast: Float64Array): this {
     this.id = id;
+    this.settled = Number.NaN;
     this.width = width;
     this.levels = levels;
     this.baseline = withRoom(this.baseline, width);
@@ -65,7 +68,7 @@ export class QuantileExposure implements Exposure {
   }
 
   totalWith(target: Target, forecast: Float64Array, worst: number, budget: number): number {
-    return peakOf(withCost(this.pending(worst), target, forecast, worst), worst, budget);
+    return peakOf(withCost(this.pending(worst), costOf(target, forecast, worst)), worst, budget);
   }
 
   alone(target: Target, forecast: Float64Array, worst: number): number {
@@ -80,7 +83,11 @@ export class QuantileExposure implements Exposure {
     }
     for (; this.summed < bookings.length; this.summed++) {
       const booking = bookings[this.summed];
-      sum.copyFrom(withCost(sum, booking, booking.forecast, worst));
+      if (Number.isNaN(booking.settled)) {
+        const cost = costOf(booking, booking.forecast, worst);
+        if (cost.knots === 1) booking.settled = cost.top;
+        sum.copyFrom(withCost(sum, cost));
+      } else sum.lift(booking.settled);
     }
     return sum;
   }
@@ -91,9 +98,8 @@ function peakOf(sum: Curve, worst: number, budget: number): number {
   return sum.peakOver(worst > 0 ? budget : 0);
 }
 
-function withCost(sum: Curve, base: Base, forecast: Float64Array, worst: number): Curve {
-  const cost = costOf(base, forecast, worst);
-  if (sum.knots > MOST_KNOTS) cost.start(worst, cost.top);
+function withCost(sum: Curve, cost: Curve): Curve {
+  if (sum.knots > MOST_KNOTS) cost.start(cost.places[0], cost.top);
   together.combine(sum, cost, plus);
   return together;
 }

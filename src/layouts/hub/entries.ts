@@ -3,7 +3,7 @@ import type { RoundFiles } from "./catalogue.ts";
 import type { RoundRules, TaskGroup } from "./config.ts";
 import { NA } from "./ids.ts";
 import type { GatheredRound, Task } from "./read-round.ts";
-import { Screen, type Screened } from "./screen.ts";
+import { type Screened, screen } from "./screen.ts";
 import type { Tally } from "./tally.ts";
 import { type TaskIds, targetDate } from "./task-columns.ts";
 
@@ -36,11 +36,10 @@ function groupOf({ ids, type }: Task, { groups }: RoundRules): TaskGroup | strin
 /** Keeps the tasks of a round that are valid and have enough forecasts, and counts the rest. */
 export function entriesOf(
   round: RoundFiles,
-  { tasks, columns, outputIds }: GatheredRound,
+  { tasks, columns, values }: GatheredRound,
   minTeams: number,
   tally: Tally,
 ): Entry[] {
-  const screen = new Screen(outputIds, tally);
   const placeOf = (task: Task): TaskGroup | string | undefined => {
     if (!task.combinable) return `the output type ${quote(task.type)} is not combined`;
     if (columns.round !== undefined && task.ids.get(columns.round) !== round.id) {
@@ -56,8 +55,8 @@ export function entriesOf(
         tally.add(rows, "row", group, [model], combinable ? place : undefined);
       return [];
     }
-    const screened = screen.run(task, group?.outputs.get(type));
-    const { size } = screened.forecasts;
+    const screened = screen(task, group?.outputs.get(type), values, tally);
+    const size = screened.models.length;
     if (size > 0 && size < minTeams)
       tally.add(1, "task", `fewer than ${minTeams} teams (--min-teams)`, [], offers[0].place);
     if (size < minTeams) return [];

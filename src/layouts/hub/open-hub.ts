@@ -139,8 +139,8 @@ export async function openHub(files: HubFiles, options: HubOptions = {}): Promis
     async *rows(): AsyncIterable<HubRows> {
       for (const [index, round] of rounds.entries()) {
         const { entries: found, ...account } = round === last ? latest : await load(round);
-        for (const { type, forecasts } of found.filter((entry) => !parts.some(({ name }) => name === entry.type))) {
-          account.tally.add(forecasts.size, "forecast", `the latest round has no ${type} rows`, forecasts.keys());
+        for (const { type, models } of found.filter((entry) => !parts.some(({ name }) => name === entry.type))) {
+          account.tally.add(models.length, "forecast", `the latest round has no ${type} rows`, models);
         }
         read[index] = account;
         yield* runsOf(round.id, cutoffs[index], found, { parts, experts: models, keys, outcomes });

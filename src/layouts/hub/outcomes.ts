@@ -1,5 +1,6 @@
 import { quote } from "../../base/errors.ts";
 import { counted } from "../../base/text.ts";
+import { EMPTY } from "../../base/vectors.ts";
 import { listed } from "../header.ts";
 import type { Entry } from "./entries.ts";
 import type { TargetSet } from "./target-data.ts";
@@ -24,7 +25,7 @@ export class Outcomes {
     const index = typeof value === "string" ? entry.outputIds.indexOf(value) : -1;
     const actual = typeof value === "number" ? value : index < 0 ? Number.NaN : index;
     const key = `${entry.type}\n${entry.series}`;
-    const series = this.series.get(key) ?? { entry: { ...entry, forecasts: new Map() }, joined: false };
+    const series = this.series.get(key) ?? { entry: { ...entry, forecasts: EMPTY }, joined: false };
     series.joined ||= !Number.isNaN(actual);
     this.series.set(key, series);
     return { actual, known };

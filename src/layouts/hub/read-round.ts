@@ -1,6 +1,7 @@
 import { quote, SafehedgeError } from "../../base/errors.ts";
 import { openTable } from "../../formats/open-table.ts";
-import type { FormatOptions, LeftOut, Source, Table, TableDescription } from "../../formats/table.ts";
+import type { Cell, FormatOptions, LeftOut, Source, Table, TableDescription } from "../../formats/table.ts";
+import { reaching } from "../gather/key-index.ts";
 import type { RoundFiles } from "./catalogue.ts";
 import type { HubConfig } from "./config.ts";
 import { IdCodes } from "./ids.ts";
@@ -15,9 +16,31 @@ export interface Offer {
   /** Its first row, for messages. */
   readonly place: string;
   rows: number;
-  /** Each row's output type id, as a code, and its value. They stay empty for types that are not combined. */
-  readonly codes: number[];
-  readonly values: number[];
+  /** Its latest row in the round's `Values`, or -1 for a type that is not combined. */
+  last: number;
+}
+
+/** The rows of a round in flat arrays, since small arrays for each offer would keep the garbage collector busy. */
+export class Values {
+  readonly outputIds = new IdCodes();
+  /** By row: its output type id as a code, its value, and the row before it in its offer, or -1. */
+  codes = new Int32Array(0);
+  values = new Float64Array(0);
+  previous = new Int32Array(0);
+  private length = 0;
+
+  add(offer: Offer, outputId: Cell, value: number): void {
+    const row = this.length++;
+    if (row === this.codes.length) {
+      this.codes = reaching(this.codes, row);
+      this.values = reaching(this.values, row);
+      this.previous = reaching(this.previous, row);
+    }
+    this.codes[row] = this.outputIds.codeOf(outputId);
+    this.values[row] = value;
+    this.previous[row] = offer.last;
+    offer.last = row;
+  }
 }
 
 export interface Task {
@@ -31,7 +54,7 @@ export interface Task {
 export interface GatheredRound {
   readonly columns: TaskColumns;
   readonly tasks: readonly Task[];
-  readonly outputIds: IdCodes;
+  readonly values: Values;
   readonly files: readonly TableDescription[];
   readonly leftOut: readonly LeftOut[];
 }
@@ -44,7 +67,7 @@ interface Branch {
 
 class TaskGatherer {
   readonly tasks: Task[] = [];
-  readonly outputIds = new IdCodes();
+  readonly values = new Values();
   private readonly root: Branch = { branches: [], task: undefined };
   /** For the output type, then for each task id. */
   private readonly dictionaries: IdCodes[];
@@ -68,13 +91,11 @@ class TaskGatherer {
       for (let row = 0; row < batch.length; row++) {
         const { offers, combinable } = this.taskAt(keys, row);
         if (offers.length === 0 || offers[offers.length - 1].model !== model) {
-          offers.push({ model, place: batch.place(row), rows: 0, codes: [], values: [] });
+          offers.push({ model, place: batch.place(row), rows: 0, last: -1 });
         }
         const offer = offers[offers.length - 1];
         offer.rows++;
-        if (!combinable) continue;
-        offer.codes.push(this.outputIds.codeOf(ids[row]));
-        offer.values.push(values[row]);
+        if (combinable) this.values.add(offer, ids[row], values[row]);
       }
     }
   }
@@ -153,7 +174,7 @@ export async function readRound(round: RoundFiles, config: HubConfig, options: F
   return {
     columns: taskColumns(names, round.rules, config.dateColumn),
     tasks,
-    outputIds: gatherer.outputIds,
+    values: gatherer.values,
     files,
     leftOut,
   };

@@ -1,3 +1,4 @@
+import { copy } from "../../base/vectors.ts";
 import type { Forecasts, Issued } from "../../engine/chunk.ts";
 import type { OutputColumn } from "../../formats/table.ts";
 import type { Part, Rows } from "../dataset.ts";
@@ -76,10 +77,16 @@ function forecastsOf(run: readonly Entry[], experts: readonly string[], actual: 
   const [{ type, outputIds }] = run;
   const width = outputIds.length;
   const forecasts = new Float64Array(run.length * experts.length * width).fill(Number.NaN);
+  const columns = new Map(experts.map((model, column) => [model, column]));
   run.forEach((entry, row) => {
-    experts.forEach((model, column) => {
-      const values = entry.forecasts.get(model);
-      if (values) forecasts.set(values, (row * experts.length + column) * width);
+    entry.models.forEach((model, i) => {
+      copy(
+        entry.forecasts,
+        i * width,
+        forecasts,
+        (row * experts.length + (columns.get(model) as number)) * width,
+        width,
+      );
     });
   });
   const levels = type === "quantile" ? Float64Array.from(outputIds, Number) : undefined;
