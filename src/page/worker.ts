@@ -9,6 +9,15 @@ function reply(message: Reply): void {
   postMessage(message);
 }
 
+function messageOf(error: unknown): string {
+  if (error instanceof SafehedgeError) return error.message;
+  if (error instanceof DOMException && /^Not(Found|Readable)Error$/.test(error.name)) {
+    return "Cannot read what was chosen: it has changed since, or it is a folder. Choose the files again. For a hub's folder, use the command line.";
+  }
+  console.error(error);
+  return `This is a fault in safehedge; please report it. ${error}`;
+}
+
 addEventListener("message", async ({ data: { task, input } }: MessageEvent<{ task: keyof Tasks; input: never }>) => {
   let told = -Infinity;
   const tell: Tell = (doing, share) => {
@@ -19,10 +28,6 @@ addEventListener("message", async ({ data: { task, input } }: MessageEvent<{ tas
   try {
     reply({ result: await tasks[task](input, tell) });
   } catch (error) {
-    if (!(error instanceof SafehedgeError)) console.error(error);
-    reply({
-      error:
-        error instanceof SafehedgeError ? error.message : `This is a fault in safehedge; please report it. ${error}`,
-    });
+    reply({ error: messageOf(error) });
   }
 });

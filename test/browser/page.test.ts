@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
 import { parquetWriteBuffer } from "hyparquet-writer";
@@ -140,6 +140,13 @@ describe("combining", () => {
     await field(page, "actual").selectOption("sold");
     await run(page);
     expect(await page.locator(".verdict").innerText()).toContain("2 rounds");
+  });
+
+  it("says so when the chosen file is gone", async () => {
+    const page = await choose(write("gone.csv", csv));
+    rmSync(path("gone.csv"));
+    await run(page);
+    expect(await refusal(page)).toContain("Choose the files again");
   });
 
   it("tells series apart by two columns", async () => {

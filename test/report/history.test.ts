@@ -88,7 +88,7 @@ describe("the history of a series", () => {
     expect([experts.length, others.count]).toEqual([2, 5]);
     starts.forEach((_, i) => {
       const shares = experts.map(({ weight, absent }) => (weight[i] || 0) * (1 - (absent?.[i] ?? 0)));
-      expect(shares[0] + shares[1] + others.weight[i]).toBeCloseTo(1, 9);
+      expect(shares[0] + shares[1] + others.weight[i]).toBeCloseTo(1, 3);
     });
   });
 

@@ -8,6 +8,10 @@ const OFFSET = 5;
 /** From here each expert has two columns: its total weight, and the rounds in which it was present. */
 const EXPERTS = 6;
 
+/** Past the first few, an expert with less than this share of the favourite's weight would be only a flat line. */
+const NOTABLE = 0.01;
+const LEAST_APART = 5;
+
 export interface WeightLine {
   readonly name: string;
   /** Its mean weight while present, and NaN in a stretch that it missed entirely. */
@@ -32,6 +36,11 @@ export interface WeightHistory {
 
 function sum(values: readonly number[]): number {
   return values.reduce((total, value) => total + value, 0);
+}
+
+/** To four decimals, so that the dust left by rounding is not drawn as a weight below zero. */
+function visible(weight: number): number {
+  return Math.round(1e4 * weight) / 1e4;
 }
 
 function endsOf(firsts: readonly number[], lasts: readonly number[]): number[] {
@@ -89,7 +98,9 @@ export class WeightTrace {
       })
       .filter(({ present }) => sum(present) > 0)
       .sort((a, b) => b.size - a.size);
-    const rest = ranked.length > mostExperts + 1 ? ranked.splice(mostExperts) : [];
+    const notable = ranked.filter(({ size }) => size >= NOTABLE * ranked[0].size).length;
+    const apart = Math.min(mostExperts, Math.max(LEAST_APART, notable));
+    const rest = ranked.length > apart + 1 ? ranked.splice(apart) : [];
     const restWeight = rounds.map((_, row) => sum(rest.map(({ weight }) => weight[row])));
     return {
       starts: trace.column(TIME),
@@ -99,10 +110,10 @@ export class WeightTrace {
       offset: perRound(trace.column(OFFSET)),
       experts: ranked.map(({ name, weight, present }) => ({
         name,
-        weight: weight.map((total, row) => total / present[row]),
+        weight: weight.map((total, row) => visible(total / present[row])),
         absent: sum(present) < sum(rounds) ? perRound(present).map((share) => 1 - share) : undefined,
       })),
-      others: rest.length > 0 ? { count: rest.length, weight: perRound(restWeight) } : undefined,
+      others: rest.length > 0 ? { count: rest.length, weight: perRound(restWeight).map(visible) } : undefined,
     };
   }
 

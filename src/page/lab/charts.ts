@@ -26,13 +26,15 @@ interface Panel {
 }
 
 function panel(bouts: readonly Bout[], { title, about, label, values, floor }: Panel): HTMLElement {
-  const all = bouts.flatMap(values);
-  const domain = floor ? leadDomain(all, FLOOR) : undefined;
+  const [least, most] = extent(bouts.flatMap(values));
+  // A lead in the thousands would hide what happens near the floor, which is the point here.
+  const top = Math.min(most, -3 * Math.min(least, FLOOR));
+  const domain = floor ? leadDomain([least, top], FLOOR) : undefined;
   const ends = extent(bouts[0].round).map((time) => ({ time, floor: FLOOR }));
   const keys = bouts.map(({ name }, i): Key => ({ label: name, colour: LOOKS[i].colour, mark: "line" }));
   const chart = surface.chart(title, (width) => ({
     ...frame(width, floor ? 320 : 220),
-    x: timeAxis(ROUNDS, width),
+    x: timeAxis(ROUNDS, width, bouts[0].round),
     y: { ...valueAxis(label), domain },
     marks: [
       domain && floorMarks(ends, domain[0]),
@@ -44,12 +46,15 @@ function panel(bouts: readonly Bout[], { title, about, label, values, floor }: P
           stroke: colour(LOOKS[i].colour),
           strokeWidth: LOOKS[i].width,
           className: "play",
+          clip: floor,
         }),
       ),
     ],
   }));
+  const cut =
+    domain && most > domain[1] ? ` A line that leaves the top is further ahead, by up to ${amount(most)}.` : "";
   const floorKeys = floor ? leadKeys({ baseline: "the average", budget: -FLOOR }) : [];
-  return titled(surface, { title, about, keys: [...keys, ...floorKeys] }, chart);
+  return titled(surface, { title, about: about + cut, keys: [...keys, ...floorKeys] }, chart);
 }
 
 function amount(value: number): string {
@@ -61,7 +66,7 @@ export function duelFigures(bouts: readonly Bout[], adaptive: boolean): HTMLElem
   const sentence = (bout: Bout): string =>
     worst(bout) > -FLOOR
       ? `${bout.name} fell behind the average by ${amount(worst(bout))}, through the floor.`
-      : `${bout.name} held, never more than ${amount(worst(bout))} behind the average.`;
+      : `${bout.name} held, never ${worst(bout) < 0.005 ? "" : `more than ${amount(worst(bout))} `}behind the average.`;
   const negated = (regrets: readonly number[]): number[] => regrets.map((regret) => -regret);
   const sentences = bouts.map((bout) => surface.element("li", {}, sentence(bout)));
   const sequences: Panel = {

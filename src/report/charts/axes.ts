@@ -31,10 +31,16 @@ export function extent(values: readonly number[]): [number, number] {
   return [finite.reduce((a, b) => Math.min(a, b), Infinity), finite.reduce((a, b) => Math.max(a, b), -Infinity)];
 }
 
+/** The ticks of a short span may name no year, so its axis does. */
+function yearsOf(times: readonly number[]): string | null {
+  const [first, last] = extent(times).map((time) => new Date(time).getUTCFullYear());
+  return first === last ? String(first) : null;
+}
+
 /** Dates, or plain numbers. A year such as 2013 in a time column gets no thousands mark. */
-export function timeAxis({ time, dated }: Clock, width: number): ScaleOptions {
+export function timeAxis({ time, dated }: Clock, width: number, times: readonly number[]): ScaleOptions {
   const ticks = Math.max(3, Math.floor(width / 90));
-  if (dated) return { type: "utc", ticks, label: null };
+  if (dated) return { type: "utc", ticks, label: yearsOf(times), labelArrow: "none" };
   const whole = (value: number): string => (Number.isInteger(value) ? figure(value) : "");
   return { type: "linear", ticks: ticks - 1, label: time ?? "round", tickFormat: time === null ? whole : "~f" };
 }

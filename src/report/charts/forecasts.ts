@@ -46,7 +46,7 @@ function forecastChart(surface: Surface, lines: ForecastLines, terms: Terms, des
     const dots = rows.flatMap((row) => [row, -1]);
     return {
       ...frame(width, 280),
-      x: timeAxis(terms, width),
+      x: timeAxis(terms, width, lines.time),
       y: { ...valueAxis(label), nice: true },
       marks: [
         lines.bands.map(({ low, high }) =>

@@ -90,7 +90,7 @@ export function leadPlot(surface: Surface, history: LeadHistory, terms: Terms, w
   const standing = ({ lead }: Point): string => `${lead < 0 ? "behind" : "ahead"} by ${figure(Math.abs(lead))}`;
   return {
     ...frame(width, 340),
-    x: timeAxis(terms, width),
+    x: timeAxis(terms, width, history.time),
     y: { ...valueAxis(`Lead in total ${terms.measure} (up is better)`), domain },
     marks: [
       terms.budget === null ? null : floorMarks(points, domain[0]),
@@ -165,7 +165,9 @@ export function allLeadsFigure(
     points.map(({ inBadRounds }) => inBadRounds),
     floor,
   );
-  const ends = extent(points.map(({ time }) => time)).map((time) => ({ time, floor }));
+  const span = extent(points.map(({ time }) => time));
+  const trailed = worstTrail(lines[0]).length > 0;
+  const ends = span.map((time) => ({ time, floor }));
   const at = { x: "time", y: "inBadRounds" };
   const title = `The running lead over ${terms.baseline}, series by series`;
   const about = [
@@ -175,12 +177,12 @@ export function allLeadsFigure(
   ].join(" ");
   const keys: (Key | false)[] = [
     { label: "one series", colour: "ours", mark: "line" },
-    { label: `the deepest trail: ${lines[0][0].name}`, colour: "baseline", mark: "line" },
+    trailed && { label: `the deepest trail: ${lines[0][0].name}`, colour: "baseline", mark: "line" },
     ...leadKeys(terms),
   ];
   const chart = surface.chart(title, (width) => ({
     ...frame(width, 360),
-    x: timeAxis(terms, width),
+    x: timeAxis(terms, width, span),
     y: { ...valueAxis("Lead in bad rounds (up is better)"), domain },
     marks: [
       terms.budget === null ? null : floorMarks(ends, domain[0]),
@@ -192,7 +194,7 @@ export function allLeadsFigure(
         strokeWidth: 1.2,
       }),
       Plot.ruleY([0]),
-      Plot.line(lines[0], { ...at, stroke: colour("baseline"), strokeWidth: 2.5 }),
+      Plot.line(trailed ? lines[0] : [], { ...at, stroke: colour("baseline"), strokeWidth: 2.5 }),
       surface.tooltip(points, {
         ...at,
         title: (point) =>

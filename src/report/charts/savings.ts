@@ -5,9 +5,12 @@ import { colour, titled } from "../view/figure.ts";
 import type { Surface } from "../view/surface.ts";
 import { frame, percentAxis } from "./axes.ts";
 
+/** Fewer are read more easily from the table. */
+const LEAST_SERIES = 8;
+
 /** Every series' result at a glance, from the worst to the best. */
 export function savingsFigure(surface: Surface, { savings, ranked }: Overview, terms: Terms): HTMLElement | undefined {
-  if (savings.length === 0) return undefined;
+  if (savings.length < LEAST_SERIES) return undefined;
   const title = "How much each series gained";
   const span = ranked / savings.length;
   const chart = surface.chart(title, (width) => ({

@@ -38,7 +38,7 @@ function stepFigure(surface: Surface, history: WeightHistory, terms: Terms, quan
   const at = { x: "time", y: "value" };
   const chart = surface.chart(title, (width) => ({
     ...frame(width, 170),
-    x: timeAxis(terms, width),
+    x: timeAxis(terms, width, history.starts),
     y: { ...y, ticks: 3 },
     marks: [
       Plot.areaY(steps, { x: "time", y1: 0, y2: "value", fill: colour("third"), fillOpacity: 0.25 }),

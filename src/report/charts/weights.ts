@@ -10,6 +10,8 @@ import { averaging, type Step, stepsOf } from "./steps.ts";
 /** The height of a strip, with the name above it. */
 const STRIP_HEIGHT = 68;
 const NAME_HEIGHT = 28;
+/** Weights that are all tiny must look tiny. */
+const LEAST_SCALE = 0.02;
 /** The id of the pattern that marks absence. */
 const HATCH = "absent-hatch";
 
@@ -51,9 +53,9 @@ const hatchPattern: Plot.RenderFunction = (_index, _scales, _values, _dimensions
 function scaleOf(lines: readonly WeightLine[]): [number, number] {
   const weights = lines.flatMap(({ weight }) => weight).filter(Number.isFinite);
   const sizes = weights.map(Math.abs).sort((a, b) => a - b);
-  const limit = 1.5 * sizes[Math.floor(0.98 * sizes.length)] || Infinity;
+  const limit = Math.max(LEAST_SCALE, 1.5 * sizes[Math.floor(0.98 * sizes.length)]);
   const [low, high] = extent([0, ...weights]);
-  return [Math.max(low, -limit), Math.min(high, limit) || 1];
+  return [Math.max(low, -limit), Math.max(LEAST_SCALE, Math.min(high, limit))];
 }
 
 function isBeyond(weight: number, [low, high]: readonly number[]): boolean {
@@ -95,7 +97,7 @@ function strips(surface: Surface, history: WeightHistory, terms: Terms, lines: r
     ...frame(width, 0),
     marginTop: NAME_HEIGHT,
     height: 40 + lines.length * STRIP_HEIGHT,
-    x: timeAxis(terms, width),
+    x: timeAxis(terms, width, history.starts),
     y: { domain, ticks: low < -0.5 * high ? domain : [0, high], tickSize: 3, tickFormat: ".2~r", label: null },
     fy: { axis: null, paddingInner: NAME_HEIGHT / STRIP_HEIGHT, paddingOuter: 0 },
     opacity: { type: "identity" },

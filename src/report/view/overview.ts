@@ -97,7 +97,9 @@ export function overviewFigure(surface: Surface, overview: Overview, terms: Term
   const listed = titled(
     surface,
     { title, about },
-    surface.live && surface.element("label", { class: "control" }, "Find a series ", search),
+    surface.live &&
+      overview.count > PAGE_ROWS &&
+      surface.element("label", { class: "control" }, "Find a series ", search),
     table(surface, title, head, body),
     surface.element("p", { class: "note" }, count, surface.live && more),
   );

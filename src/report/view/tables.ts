@@ -56,14 +56,18 @@ function bar(surface: Surface, edge: number | null, full: number): Child {
   return surface.element("span", { class: "bar", "aria-hidden": "true" }, fill);
 }
 
-export function rankingFigure(surface: Surface, { title, about, head, rows, remarks = [] }: Ranking): HTMLElement {
+/** The edge that fills a bar, among these rows, which are best first. */
+function fullEdge(rows: readonly Ranked[]): number {
   const sizes = rows.map(({ edge }) => Math.abs(edge ?? 0)).sort((a, b) => a - b);
-  const typical = sizes[Math.floor(0.75 * sizes.length)] ?? 0;
-  const full = Math.max(rows[0]?.edge ?? 0, Math.min(sizes.at(-1) ?? 0, LONGEST_BAR * typical));
+  const typical = sizes[Math.floor(0.75 * sizes.length)];
+  return Math.max(rows[0].edge ?? 0, Math.min(sizes[sizes.length - 1], LONGEST_BAR * typical));
+}
+
+export function rankingFigure(surface: Surface, { title, about, head, rows, remarks = [] }: Ranking): HTMLElement {
   const body = surface.element("tbody");
   let place = 0;
   const places = rows.map(({ kind }) => (kind === "hindsight" ? "" : figure(++place)));
-  const rowOf = ({ name, kind, edge, cells }: Ranked, rank: number): HTMLElement => {
+  const rowOf = ({ name, kind, edge, cells }: Ranked, rank: number, full: number): HTMLElement => {
     const label = surface.element(
       "span",
       {},
@@ -73,10 +77,11 @@ export function rankingFigure(surface: Surface, { title, about, head, rows, rema
     );
     return tableRow(surface, [label, cells[0], bar(surface, edge, full), ...cells.slice(1)], kind);
   };
-  const show = (most: number): void =>
-    body.replaceChildren(
-      ...rows.flatMap((row, rank) => (rank < most || row.kind !== "expert" ? rowOf(row, rank) : [])),
-    );
+  const show = (most: number): void => {
+    const ranks = [...rows.keys()].filter((rank) => rank < most || rows[rank].kind !== "expert");
+    const full = fullEdge(ranks.map((rank) => rows[rank]));
+    body.replaceChildren(...ranks.map((rank) => rowOf(rows[rank], rank, full)));
+  };
   const folded = surface.live ? FOLDED_ROWS : 4 * FOLDED_ROWS;
   show(rows.length > folded + 5 ? folded : rows.length);
 
