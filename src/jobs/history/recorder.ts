@@ -32,9 +32,12 @@ interface Traces {
   readonly weights: WeightTrace;
 }
 
+/** Even the thinnest history takes a few kilobytes, so later series than these get none. */
+const MOST_SERIES = 100_000;
+
 const scratch = new Scratch();
 
-/** Keeps what a report draws, in memory that does not grow with the number of rounds. */
+/** Keeps what a report draws, in memory that is bounded however many rounds and series there are. */
 export class HistoryRecorder implements Watcher {
   private readonly traces = new Map<Track, Traces>();
 
@@ -44,7 +47,9 @@ export class HistoryRecorder implements Watcher {
   ) {}
 
   issued(track: Track, round: Round, chunk: Chunk, row: number): void {
-    const { forecasts, weights } = this.tracesOf(track);
+    const traces = this.tracesOf(track);
+    if (!traces) return;
+    const { forecasts, weights } = traces;
     const time = chunk.time?.[row] ?? round.id + 1;
     const cutoff = chunk.cutoff?.[row] ?? Number.NaN;
     forecasts?.add(time, cutoff, chunk.actual[row], round);
@@ -54,14 +59,16 @@ export class HistoryRecorder implements Watcher {
   }
 
   scored(track: Track, round: Round, ticket: Ticket): void {
-    const { lead, forecasts, weights } = this.tracesOf(track);
+    const traces = this.tracesOf(track);
+    if (!traces) return;
+    const { lead, forecasts, weights } = traces;
     const time = Number.isNaN(ticket.time) ? round.id + 1 : ticket.time;
     lead.add(time, track.score);
     // What is issued on gains is the weights themselves.
     if (!forecasts) weights.add(time, round, round.issued, 0);
   }
 
-  /** Thins the series for good. It has no history if this run neither forecast nor scored it. */
+  /** Thins the series for good. It has no history if it was not recorded in this run. */
   historyOf(series: string, { points, stretches, experts }: Resolution): SeriesHistory | undefined {
     const track = this.engine.tracks.get(series);
     const traces = track && this.traces.get(track);
@@ -73,7 +80,7 @@ export class HistoryRecorder implements Watcher {
     };
   }
 
-  /** Each expert's mean weight over the rounds of all series in which it was present. */
+  /** Each expert's mean weight over the rounds of the recorded series in which it was present. */
   meanWeights(): Map<string, number> {
     const totals = new Map<string, [number, number]>();
     for (const [{ roster }, { weights }] of this.traces) {
@@ -86,11 +93,11 @@ export class HistoryRecorder implements Watcher {
     return new Map([...totals].map(([name, [weight, rounds]]) => [name, weight / rounds]));
   }
 
-  private tracesOf(track: Track): Traces {
+  private tracesOf(track: Track): Traces | undefined {
     const { allowance } = this;
     allowance.enforce();
     let traces = this.traces.get(track);
-    if (!traces) {
+    if (!traces && this.traces.size < MOST_SERIES) {
       const { shape } = this.engine.plan.context;
       traces = {
         lead: new LeadTrace(allowance),
