@@ -66,7 +66,7 @@ export class Bias implements Correction {
     const fitted = rounds > 1 ? regression.predict(memo, at) : 0;
     const left = outcome - mix - fitted;
     const target = fitted + lesson.pull(left);
-    if (rounds > 1) regression.add(memo, at, target, lesson.precision, lesson);
+    if (rounds > 1 && lesson.studied) regression.add(memo, at, target, lesson.precision, lesson);
 
     const clipped = lesson.clipped(left);
     const error = fitted + clipped;
@@ -140,7 +140,7 @@ export class Calibration implements Correction {
     // A Newton step, made shorter but no weaker where the loss is too flat to trust.
     const curvature = Math.max(probability * (1 - probability), Math.abs(error) / LARGEST_PULL, Number.MIN_VALUE);
     const news = lesson.precision / lesson.inverseVariance;
-    regression.add(memo, at, fitted + error / curvature, news * curvature, lesson);
+    if (lesson.studied) regression.add(memo, at, fitted + error / curvature, news * curvature, lesson);
     state.recent +=
       LASTING_FORGETTING * lesson.seriesStep * (LARGEST_PULL * (lesson.outcome - lesson.mix) - state.recent);
   }

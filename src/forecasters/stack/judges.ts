@@ -42,6 +42,7 @@ export class PointJudge implements Judge {
     state.lasting += rateAfter(rounds, LASTING_FORGETTING * seriesStep) * (counted - state.lasting);
     const variance = RECENT * state.recent + LASTING * state.lasting + DISAGREEMENT * spread;
     lesson.inverseVariance = 1 / variance;
+    lesson.unrest = state.recent / state.lasting;
     lesson.limit = LIMIT * Math.sqrt(variance);
     lesson.tilt = tau;
     // At the best forecast these pulls have mean 0, and the variance of the recent errors.
@@ -60,6 +61,7 @@ export const eventJudge: Judge = {
   state: {},
   assess(_field, lesson) {
     lesson.inverseVariance = 1 / Math.max(LEAST_VARIANCE, lesson.proposal * (1 - lesson.proposal));
+    lesson.unrest = 1;
     lesson.limit = 1;
     lesson.tilt = 0.5;
     lesson.up = 0;

@@ -6,6 +6,8 @@ export class Field {
   forecasts = EMPTY;
   /** Activity, with 0 for an expert who was set aside. */
   awake = EMPTY;
+  /** Every expert counts in full. */
+  complete = false;
   /** The mean of those who count, and their variance around it. Mixes are measured from this centre. */
   centre = 0.5;
   spread = 0.5;
@@ -20,6 +22,8 @@ export class Lesson {
   /** The blend of the mixers, before and after its correction. */
   mix = 0.5;
   proposal = 0.5;
+  /** False for a routine row, which only keeps the running means up to date. */
+  studied = true;
   /** The series' scored rounds, this one included. */
   rounds = 0;
   /** The share of a step in time that this row stands for, in its series and among all who share the learner. */
@@ -28,6 +32,8 @@ export class Lesson {
   /** 1 over the variance of an error, and that times the share of the row that is news. */
   inverseVariance = 0.5;
   precision = 0.5;
+  /** Recent squared errors over lasting ones. */
+  unrest = 0.5;
   /** Errors count only up to this size. */
   limit = 0.5;
   /** Under a loss that grows in proportion, what an outcome above and one below a forecast count as; else 0. */

@@ -15,8 +15,9 @@ const CENTRE = 0;
 const SPREAD = 1;
 const MEDIAN = 2;
 const TOLERANCE = 3;
+const MASS = 4;
 /** The places that the screen takes at the start of the memo. */
-export const SCREEN_MEMO = 4;
+export const SCREEN_MEMO = 5;
 
 const votes = new Scratch();
 const admitted = new Scratch();
@@ -56,6 +57,7 @@ export class Screen {
     this.highest = highest;
     memo[CENTRE] = Math.max(lowest, Math.min(highest, mean));
     memo[SPREAD] = lowest < highest ? squares / row.present : 0;
+    memo[MASS] = mass;
     memo[MEDIAN] = 0;
     memo[TOLERANCE] = -1;
     const furthest = Math.max(highest - mean, mean - lowest);
@@ -69,6 +71,7 @@ export class Screen {
     field.experts = row.experts;
     field.forecasts = row.forecasts;
     field.awake = this.admit(row);
+    field.complete = row.memo[MASS] === row.experts;
     field.centre = row.memo[CENTRE];
     field.spread = row.memo[SPREAD];
   }
@@ -132,6 +135,7 @@ function measure({ experts, forecasts, memo }: Row, awake: Float64Array): void {
   }
   let squares = 0;
   for (let i = 0; i < experts; i++) squares += awake[i] * (forecasts[i] - total / mass) ** 2;
+  memo[MASS] = mass;
   memo[CENTRE] = total / mass;
   memo[SPREAD] = squares / mass;
 }

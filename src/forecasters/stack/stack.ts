@@ -1,5 +1,5 @@
 import type { StateTree } from "../../base/state.ts";
-import { Scratch } from "../../base/vectors.ts";
+import { copy, Scratch } from "../../base/vectors.ts";
 import type { Forecaster, Row } from "../forecaster.ts";
 import { Blend } from "./blend.ts";
 import { Bounds } from "./bounds.ts";
@@ -9,6 +9,7 @@ import { Field, Lesson } from "./lesson.ts";
 import { Accuracy, Consensus, Deviations, type Mixer, Regret } from "./mixers.ts";
 import { Pace } from "./pace.ts";
 import { Regression } from "./regression.ts";
+import { Routine } from "./routine.ts";
 import { SCREEN_MEMO, Screen } from "./screen.ts";
 
 export interface StackSettings {
@@ -34,9 +35,10 @@ const LEAST_VARIANCE = 1e-200;
 const CLOCK = SCREEN_MEMO;
 const LOWEST = CLOCK + 1;
 const HIGHEST = CLOCK + 2;
+const STUDIED = CLOCK + 3;
 /** The blend and then each mix, less the centre. The first mix is the centre itself. */
-const BLENDED = CLOCK + 3;
-const MIXES = CLOCK + 4;
+const BLENDED = CLOCK + 4;
+const MIXES = CLOCK + 5;
 
 const field = new Field();
 const lesson = new Lesson();
@@ -75,6 +77,7 @@ export class Stack implements Forecaster {
   private readonly screen = new Screen();
   private readonly bounds = new Bounds();
   private readonly pace = new Pace();
+  private readonly routine = new Routine();
   private readonly counts = { rounds: 0 };
   private readonly judge: Judge;
   private readonly correction: Correction | undefined;
@@ -104,6 +107,7 @@ export class Stack implements Forecaster {
     const { screen, bounds, pace, counts, judge, correction } = this;
     this.state = {
       ...{ screen: screen.state, bounds, pace, counts, judge: judge.state, correction: correction?.state },
+      routine: this.routine.state,
       local: local.map(({ state }) => state),
       knowledge: shared ? undefined : knowledge.state,
     };
@@ -115,20 +119,23 @@ export class Stack implements Forecaster {
 
   resize(prior: Float64Array): void {
     this.screen.resize(prior.length);
+    this.routine.resize(prior.length);
     for (const mixer of this.ownMixers) mixer.resize(prior);
   }
 
   propose(row: Row, into: Float64Array): void {
     const { memo } = row;
-    const { screen, mixers, correction } = this;
+    const { screen, routine, mixers, correction } = this;
     screen.inspect(row, field);
     const { lowest, highest } = screen;
     memo[CLOCK] = row.clock;
     memo[LOWEST] = lowest;
     memo[HIGHEST] = highest;
+    const studied = !routine.covers(row.id, field);
+    memo[STUDIED] = studied ? 1 : 0;
     memo[MIXES] = 0;
-    for (let k = 0; k < mixers.length; k++) memo[MIXES + 1 + k] = mixers[k].mix(field);
-    memo[BLENDED] = this.knowledge.blend.mix(memo, MIXES);
+    for (let k = 0; k < mixers.length; k++) memo[MIXES + 1 + k] = studied ? mixers[k].mix(field) : 0;
+    memo[BLENDED] = studied ? this.knowledge.blend.mix(memo, MIXES) : routine.mix(field);
     const mix = field.centre + memo[BLENDED];
     if (correction === undefined) {
       into[0] = Math.max(lowest, Math.min(highest, mix));
@@ -141,32 +148,42 @@ export class Stack implements Forecaster {
 
   explain(row: Row, weights: Float64Array): number {
     const { experts, memo, proposal } = row;
-    const { blend } = this.knowledge;
-    const part = scratch.take(experts);
-    const add = (share: number, scores: Float64Array): void => {
-      let mass = 0;
-      for (let i = 0; i < experts; i++) mass += scores[i];
-      for (let i = 0; i < experts; i++) weights[i] += (share * scores[i]) / mass;
-    };
     this.screen.recall(row, field);
-    weights.fill(0, 0, experts);
-    add(blend.weights[0], field.awake);
-    this.mixers.forEach((mixer, k) => {
-      mixer.mix(field, part);
-      add(blend.weights[k + 1], part);
-    });
+    if (memo[STUDIED] === 1) this.weigh(weights, 0);
+    else copy(this.routine.state.weights, 0, weights, 0, experts);
     return this.correction ? proposal[0] - (field.centre + memo[BLENDED]) : 0;
   }
 
   learn(row: Row): void {
     const { memo } = row;
-    const { screen, mixers, knowledge } = this;
+    const { screen, routine, mixers, knowledge } = this;
     this.bounds.learn(row, memo[LOWEST], memo[HIGHEST]);
     screen.recall(row, field);
     if (!this.prepareLesson(row)) return;
-    for (let k = 0; k < mixers.length; k++) mixers[k].learn(field, memo[MIXES + 1 + k], lesson);
-    knowledge.blend.learn(memo, MIXES, memo[BLENDED], lesson);
+    if (lesson.studied) {
+      for (let k = 0; k < mixers.length; k++) mixers[k].learn(field, memo[MIXES + 1 + k], lesson);
+      knowledge.blend.learn(memo, MIXES, memo[BLENDED], lesson);
+    }
+    if (routine.learn(field, lesson)) this.weigh(routine.state.weights, 1);
     this.correction?.learn(row, this.features, lesson);
+  }
+
+  /**
+   * Writes the blend's weights on the current field. The first `plain` mixers are taken as the plain mean, for weights
+   * that must suit other rows too.
+   */
+  private weigh(weights: Float64Array, plain: number): void {
+    const { experts, awake } = field;
+    const shares = this.knowledge.blend.weights;
+    const scores = scratch.take(experts);
+    weights.fill(0, 0, experts);
+    for (let k = 0; k < shares.length; k++) {
+      if (k <= plain) copy(awake, 0, scores, 0, experts);
+      else this.mixers[k - 1].mix(field, scores);
+      let mass = 0;
+      for (let i = 0; i < experts; i++) mass += scores[i];
+      for (let i = 0; i < experts; i++) weights[i] += (shares[k] * scores[i]) / mass;
+    }
   }
 
   /** Returns whether the row has anything to teach. */
@@ -178,6 +195,7 @@ export class Stack implements Forecaster {
     pace.tick(clock);
     poolPace.tick(clock);
     lesson.outcome = outcome;
+    lesson.studied = memo[STUDIED] === 1;
     lesson.mix = field.centre + memo[BLENDED];
     lesson.proposal = row.proposal[0];
     lesson.seriesStep = 1 / pace.rows;

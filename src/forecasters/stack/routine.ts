@@ -1,0 +1,94 @@
+import { EMPTY } from "../../base/vectors.ts";
+import type { Field, Lesson } from "./lesson.ts";
+
+/** The kept weights are put on trial after this many calm steps. */
+const TRIAL = 500;
+/** From this many calm steps on, the share of rows that is studied is this over their number, down to the least. */
+const SETTLED = 1000;
+const LEAST_SHARE = 1 / 16;
+/** The kept weights are renewed after this many studied rows. */
+const RENEWAL = 16;
+/** In error variances: what the full blend may gain on the kept weights per row, and beyond that in any stretch. */
+const ALLOWANCE = 0.01;
+const MOST_GAIN = 5;
+/** Within this many rows, no expert may ask for more weight by more than this many standard errors. */
+const WINDOW = 400;
+const MOST_DRIFT = 4;
+/** Recent squared errors may be this many times the lasting ones. */
+const MOST_UNREST = 2.5;
+/** Its multiples spread evenly over [0, 1) without falling in step with any season. */
+const GOLDEN = (Math.sqrt(5) - 1) / 2;
+
+/**
+ * Saves the work of weighing on long, calm series: most rows reuse the latest weights, and only a sample is studied in
+ * full. Three alarms bring full study back. The full blend beats the kept weights, the errors lean towards one expert,
+ * or they grow.
+ */
+export class Routine {
+  /** `drift` holds, per expert, the sum of its pulls in this window and of their squares. */
+  readonly state = { weights: EMPTY, drift: EMPTY, steps: 0, share: 1, gain: 0, checks: 0, watched: 0 };
+
+  resize(experts: number): void {
+    this.state.weights = new Float64Array(experts);
+    this.state.drift = new Float64Array(2 * experts);
+    this.restart();
+  }
+
+  /** Whether the kept weights will do for this row. */
+  covers(id: number, { complete }: Field): boolean {
+    const draw = id * GOLDEN;
+    return complete && draw - Math.floor(draw) >= this.state.share;
+  }
+
+  /** Less the centre, like a mixer's. */
+  mix({ experts, forecasts, centre }: Field): number {
+    const { weights } = this.state;
+    let total = 0;
+    for (let i = 0; i < experts; i++) total += weights[i] * (forecasts[i] - centre);
+    return total;
+  }
+
+  /** Decides how much to study next. Returns whether the caller must now write new weights for this field. */
+  learn(field: Field, lesson: Lesson): boolean {
+    const { state } = this;
+    state.steps += lesson.seriesStep;
+    if (state.steps < TRIAL || !field.complete) return false;
+    const pull = lesson.pull(lesson.outcome - lesson.proposal);
+    if (lesson.studied && state.checks > 0) {
+      const step = lesson.mix - field.centre - this.mix(field);
+      state.gain = Math.max(0, state.gain + step * (2 * pull + step) * lesson.inverseVariance - ALLOWANCE);
+    }
+    if (state.gain > MOST_GAIN || lesson.unrest > MOST_UNREST || this.drifts(field, lesson.mix, pull)) {
+      this.restart();
+      return false;
+    }
+    if (state.checks > RENEWAL) state.share = Math.max(LEAST_SHARE, SETTLED / state.steps);
+    return lesson.studied && state.checks++ % RENEWAL === 0;
+  }
+
+  private drifts({ experts, forecasts }: Field, mix: number, pull: number): boolean {
+    const { state } = this;
+    const { drift } = state;
+    for (let i = 0; i < experts; i++) {
+      const wish = pull * (forecasts[i] - mix);
+      drift[2 * i] += wish;
+      drift[2 * i + 1] += wish * wish;
+    }
+    if (++state.watched < WINDOW) return false;
+    let alarm = false;
+    for (let i = 0; i < experts; i++) alarm ||= drift[2 * i] > MOST_DRIFT * Math.sqrt(drift[2 * i + 1]);
+    state.watched = 0;
+    drift.fill(0);
+    return alarm;
+  }
+
+  private restart(): void {
+    const { state } = this;
+    state.steps = 0;
+    state.share = 1;
+    state.gain = 0;
+    state.checks = 0;
+    state.watched = 0;
+    state.drift.fill(0);
+  }
+}
