@@ -1,4 +1,5 @@
 import type { StateTree } from "../../base/state.ts";
+import { EMPTY } from "../../base/vectors.ts";
 import type { Row } from "../forecaster.ts";
 import type { Lesson } from "./lesson.ts";
 import { rateAfter } from "./pace.ts";
@@ -28,15 +29,15 @@ const MOST_SCALING = 3;
  * series' level, and a constant in units of the error.
  */
 export class Bias implements Correction {
-  readonly state;
+  /** Errors of the mix, the square of those left after correction, and then the series' latest values. */
+  readonly state = { latest: 0, recent: 0, lasting: 0, byHorizon: EMPTY, square: 0, outcome: 0, mix: 0, level: 0 };
 
   /** Horizons beyond the count start over. */
   constructor(
     private readonly regression: Regression,
     horizons: number,
   ) {
-    const errors = { latest: 0, recent: 0, lasting: 0, byHorizon: new Float64Array(horizons), square: 0 };
-    this.state = { ...errors, outcome: 0, mix: 0, level: 0 };
+    this.state.byHorizon = new Float64Array(horizons);
   }
 
   offset({ memo, horizon }: Row, mix: number, at: number): number {
@@ -63,7 +64,7 @@ export class Bias implements Correction {
     const { state, regression } = this;
     const { outcome, mix, rounds, seriesStep } = lesson;
     if (rounds === 1) this.begin(lesson);
-    const fitted = rounds > 1 ? regression.predict(memo, at) : 0;
+    const fitted = rounds === 1 ? 0 : lesson.studied ? regression.predict(memo, at) : lesson.proposal - mix;
     const left = outcome - mix - fitted;
     const target = fitted + lesson.pull(left);
     if (rounds > 1 && lesson.studied) regression.add(memo, at, target, lesson.precision, lesson);

@@ -18,5 +18,5 @@ export class Pace {
 
 /** How far a running mean moves: it is the plain mean of all rounds until its memory is full. */
 export function rateAfter(rounds: number, forgetting: number): number {
-  return Math.max(1 / rounds, forgetting);
+  return rounds * forgetting >= 1 ? forgetting : 1 / rounds;
 }
