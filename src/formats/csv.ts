@@ -84,7 +84,10 @@ export async function openCsv(source: Source, { encoding, separator: given }: Fo
   const heading = readHeading(name, top.data);
   const topBody = new SheetBody(name, heading);
   const topBlocks = [...topBody.take(top.data), ...topBody.end()];
-  if (topBlocks.length === 0) throw noRows(name, true);
+  if (topBlocks.length === 0) {
+    checkQuotes(name, parse(head, separator, false), 0, false);
+    throw noRows(name, true);
+  }
 
   async function* blocks(): AsyncIterable<Block> {
     const body = new SheetBody(name, heading);

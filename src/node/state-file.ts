@@ -54,19 +54,31 @@ export class StateFile {
 
   /** Replaces the file whole, and flushes it to the disk. */
   write(state: State): void {
-    const lines = Array.from(stateLines(state), (line) => Buffer.from(`${line}\n`));
-    if (lines.reduce((size, { length }) => size + length, 0) > MOST_BYTES) {
+    try {
+      // The library would publish a write that a full disk cut short, so its draft is filled here.
+      writeFileAtomic.sync(this.real, "", { tmpfileCreated: (draft) => this.fill(draft, state) });
+      flushFolder(dirname(this.real));
+    } catch (error) {
+      throw error instanceof SafehedgeError ? error : cannotWrite(this.path, error);
+    }
+  }
+
+  private fill(draft: string, state: State): void {
+    this.lock?.sign(draft);
+    let text = "";
+    for (const line of stateLines(state)) {
+      text += `${line}\n`;
+      if (text.length < 1_000_000) continue;
+      fs.appendFileSync(draft, text);
+      text = "";
+    }
+    fs.appendFileSync(draft, text);
+    if (fs.statSync(draft).size > MOST_BYTES) {
       throw new SafehedgeError(
         "limit",
         `${this.what} would pass the limit of 2 GB. Split the series over several states.`,
       );
     }
     this.confirm();
-    try {
-      writeFileAtomic.sync(this.real, Buffer.concat(lines), { tmpfileCreated: (draft) => this.lock?.sign(draft) });
-      flushFolder(dirname(this.real));
-    } catch (error) {
-      throw cannotWrite(this.path, error);
-    }
   }
 }

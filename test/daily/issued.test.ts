@@ -1,0 +1,137 @@
+import { readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { readState } from "../../src/jobs/daily/state-format.ts";
+import { statusOf } from "../../src/jobs/daily/status.ts";
+import { draws, simulate } from "../support/simulate.ts";
+import { combineFiles, csv } from "../support/tables.ts";
+
+const HEADER = "time,actual,a,b\n";
+const FIRST = `${HEADER}1,1,1,3\n2,1,1,3\n3,,1,3\n`;
+const start = (options = {}) => combineFiles(FIRST, { ...options, state: null });
+
+function long(rounds) {
+  const { forecasts, actual } = simulate({ rounds, experts: 2 });
+  return csv([HEADER.trim().split(","), ...forecasts.map((said, time) => [time, actual[time], ...said])]);
+}
+
+test("a forecast is repeated as issued, with its weights, even if the experts changed theirs", async () => {
+  const first = await start();
+  const again = await combineFiles(FIRST.replace("3,,1,3", "3,,100,300"), { state: first.state });
+  expect([again.rows, again.weights, again.state]).toEqual([first.rows, first.weights, first.state]);
+  expect(again.summary.daily).toMatchObject({ issued: 0, repeated: 3, changed: 1 });
+});
+
+test("a revised outcome is reported and never counted", async () => {
+  const { state } = await start();
+  const revised = await combineFiles(FIRST.replace("2,1,", "2,50,"), { state });
+  expect([revised.summary.daily.revised, revised.state]).toEqual([1, state]);
+});
+
+test("an outcome is given up after the patience, and never scored when it turns up", async () => {
+  const { state } = await start({ patience: 1 });
+  const later = await combineFiles(`${HEADER}4,1,1,3\n5,1,1,3\n6,1,1,3\n`, { patience: 1, state });
+  expect(later.summary.daily.givenUp).toBe(1);
+  const late = await combineFiles("time,actual\n3,1\n", { patience: 1, state: later.state });
+  expect([late.summary.daily.tooLate, late.state]).toEqual([1, later.state]);
+});
+
+test("an outcome that is late, but within the patience, is scored", async () => {
+  const later = await combineFiles(`${HEADER}4,1,1,3\n5,1,1,3\n`, { state: (await start()).state });
+  const { summary } = await combineFiles(`${HEADER}3,1,,\n6,,1,3\n`, { state: later.state });
+  expect(summary.rounds).toMatchObject({ scored: 5, pending: 1, empty: 0 });
+});
+
+test("a row without forecasts can still be forecast in a later run, with an outcome that came early", async () => {
+  const ahead = await combineFiles(`${HEADER}3,1,,\n4,1,,\n5,,,\n`, { state: (await start()).state });
+  const { combined } = await combineFiles(`${HEADER}4,,1,3\n5,,1,3\n`, { state: ahead.state });
+  expect(combined).toEqual(
+    (await combineFiles(`${HEADER}1,1,1,3\n2,1,1,3\n3,1,1,3\n4,1,1,3\n5,,1,3\n`)).combined.slice(3),
+  );
+});
+
+test("rows older than the window are counted and left out, and the state does not grow", async () => {
+  const [short, file] = [await combineFiles(long(1000), { state: null }), long(30_000)];
+  const { state } = await combineFiles(file, { state: null });
+  expect(state.join().length).toBe(short.state.join().length);
+  const again = await combineFiles(file, { state });
+  expect([again.rows.length, again.summary.daily.older]).toEqual([65, 30_000 - 65]);
+});
+
+test("a pooled series that comes after the pool has moved on is left out, not shown the future", async () => {
+  const { state } = await combineFiles("series,time,actual,a,b\nx,1,1,1,3\nx,2,1,1,3\nx,3,1,1,3\n", {
+    pool: true,
+    state: null,
+  });
+  const { rows, summary } = await combineFiles("series,time,actual,a,b\ny,1,1,1,3\ny,3,,1,3\n", { pool: true, state });
+  expect([rows.map(({ time }) => time), summary.daily.older]).toEqual([["3"], 1]);
+});
+
+test("outcomes that match no series are reported", async () => {
+  const { state } = await combineFiles("series,time,a,b\n01,1,1,3\n", { state: null });
+  expect((await combineFiles("series,time,actual\n1,1,2\n", { state })).summary.daily).toMatchObject({
+    unmatched: 1,
+    outcomes: 0,
+  });
+});
+
+test("without times, the growing file works and anything else is refused", async () => {
+  const file = "actual,a,b\n1,1,3\n1,1,4\n,1,5\n";
+  const { state } = await combineFiles("actual,a,b\n1,1,3\n,1,4\n", { state: null });
+  expect((await combineFiles(file, { state })).combined).toEqual((await combineFiles(file)).combined);
+  await expect(combineFiles("actual,a,b\n,1,5\n", { state })).rejects.toThrow("--time");
+});
+
+test("styles are remembered for a file too short to show them", async () => {
+  const { state } = await combineFiles("time;actual;a;b\n31/01/2024;1,5;1;3\n", { state: null });
+  const today = "time;actual;a;b\n01/02/2024;;1,250;1,250\n";
+  await expect(combineFiles(today, { state: null })).rejects.toThrow("--decimal");
+  expect((await combineFiles(today, { state, convex: undefined })).summary.series[0].next[0].baseline).toBe(1.25);
+});
+
+test("intervals resume with their points", async () => {
+  const header = "unique_id,ds,y,a,a-lo-80,a-hi-80,b,b-lo-80,b-hi-80\n";
+  const lines = [1, 2, 3, 4, 5, 6].map((time) => `s,${time},${time % 3},1,0,2,3,2,${4 + time}\n`);
+  const { state } = await combineFiles(header + lines.slice(0, 3).join(""), { state: null });
+  expect((await combineFiles(header + lines.join(""), { state })).rows).toEqual(
+    (await combineFiles(header + lines.join(""))).rows,
+  );
+});
+
+test.each([
+  [FIRST, { budget: 2 }, "--budget 1, where this run has --budget 2"],
+  [FIRST, { method: "mlpol" }, "--method auto"],
+  ["series,time,actual,a\nx,4,1,1\n", {}, "no series column"],
+  ["time,actual,a\n2024-01-01,1,1\n", {}, "times as numbers"],
+  ["time,quantile,actual,a\n4,0.5,1,1\n", {}, "point forecasts"],
+])("another kind of run is refused with the difference", async (file, options, words) => {
+  await expect(combineFiles(file, { ...options, state: (await start()).state })).rejects.toThrow(words);
+});
+
+test("a method that needs a horizon must be given one", () =>
+  expect(start({ method: "phased-aggression" })).rejects.toThrow("--rounds"));
+
+test("any changed character, lost line or newer format is refused", async () => {
+  const { state } = await start();
+  const text = state.join("\n");
+  const { uniform } = draws(1);
+  for (let trial = 0; trial < 300; trial++) {
+    const at = Math.floor(uniform() * text.length);
+    const changed = text.slice(0, at) + (text[at] === "7" ? "8" : "7") + text.slice(at + 1);
+    expect(() => readState(changed.split("\n"), "It"), `at ${at}`).toThrow(/damaged|newer/);
+  }
+  for (const lost of state.keys()) expect(() => readState(state.toSpliced(lost, 1), "It")).toThrow("damaged");
+  expect(() => readState([state[0].replace('"format":1', '"format":2')], "It")).toThrow("Upgrade safehedge");
+});
+
+test.each(["points", "quantiles"])(
+  "the stored format 1 state of %s opens whole, and continues as it did",
+  async (name) => {
+    const read = (file) => readFileSync(`test/fixtures/state-format-1/${name}${file}`, "utf8");
+    const state = read(".state").trim().split("\n");
+    const { options, status, next, combined } = JSON.parse(read(".json"));
+    expect(JSON.parse(JSON.stringify(statusOf(readState(state, "It"), "It").series))).toEqual(status);
+    expect((await combineFiles(next, { ...options, state })).combined).toEqual(
+      combined.map((value) => expect.closeTo(value, 9)),
+    );
+  },
+);

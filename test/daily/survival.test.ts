@@ -1,0 +1,120 @@
+import { spawnSync } from "node:child_process";
+import { chmodSync, cpSync, mkdirSync, rmSync, statSync } from "node:fs";
+import { hostname } from "node:os";
+import { setTimeout as pause } from "node:timers/promises";
+import { expect, test } from "vitest";
+import { CLI, workspace } from "../support/command.ts";
+import { draws, simulate } from "../support/simulate.ts";
+import { csv } from "../support/tables.ts";
+
+/** Continuous integration kills the job 200 times. */
+const KILLS = Number(process.env.KILLS ?? 8);
+const JOB = "combine today.csv --state state --out out.csv --weights weights.csv";
+
+function file(from, to) {
+  const { forecasts, actual } = simulate({ rounds: to, experts: 3 });
+  const rows = forecasts.flatMap((said, time) =>
+    ["x", "y", "z"].map((series) => [series, time, actual[time], ...said]),
+  );
+  return csv([["series", "time", "actual", "a", "b", "c"], ...rows.slice(3 * from)]);
+}
+
+function afterFirstDay() {
+  const job = workspace({ "today.csv": file(0, 200) });
+  job.ok(JOB);
+  job.write("today.csv", file(0, 400));
+  return { ...job, contents: () => Object.fromEntries(job.list().map((name) => [name, job.read(name)])) };
+}
+
+test("killed at any moment and run again, the job ends as an undisturbed one does", { timeout: 900_000 }, async () => {
+  const [job, saved] = [afterFirstDay(), workspace()];
+  cpSync(job.folder, saved.folder, { recursive: true });
+  const started = performance.now();
+  job.ok(JOB);
+  const duration = performance.now() - started;
+  const undisturbed = job.contents();
+  const { uniform } = draws(11);
+  for (let kill = 0; kill < KILLS; kill++) {
+    cpSync(saved.folder, job.folder, { recursive: true });
+    const { child, ended } = job.start(JOB);
+    // Most of the risk is in the later part, after Node has started.
+    await pause(duration * 1.05 * Math.sqrt(uniform()));
+    child.kill("SIGKILL");
+    await ended;
+    job.ok(JOB);
+    expect(job.contents(), `kill ${kill}`).toEqual(undisturbed);
+  }
+});
+
+test("a rerun and a dry run change nothing", () => {
+  const job = afterFirstDay();
+  const before = job.read("state");
+  job.ok(`${JOB} --dry-run`);
+  const rehearsed = job.read("out.csv");
+  expect(job.read("state")).toBe(before);
+  job.ok(JOB);
+  const after = job.contents();
+  job.ok(JOB);
+  expect([job.contents(), rehearsed]).toEqual([after, after["out.csv"]]);
+});
+
+test("runs at once lose nothing", async () => {
+  const job = workspace(
+    Object.fromEntries(["p", "q", "r"].map((name) => [name, `series,time,actual,a,b\n${name},1,1,1,3\n`])),
+  );
+  const statuses = await Promise.all(["p", "q", "r"].map((name) => job.start(`combine ${name} --state state`).ended));
+  const stored = JSON.parse(job.ok("status state --json"))
+    .series.map(({ name }) => name)
+    .sort();
+  expect(stored).toEqual(["p", "q", "r"].filter((_, i) => statuses[i] === 0));
+  expect(statuses.filter((status) => status !== 0 && status !== 2)).toEqual([]);
+});
+
+test("a live run's lock is respected", () => {
+  const job = afterFirstDay();
+  mkdirSync(job.path("state.lock"));
+  job.write("state.lock-owner", JSON.stringify({ pid: process.pid, host: hostname() }));
+  expect(job.refused(JOB)).toContain(`locked by another run (process ${process.pid}`);
+  expect(job.list()).toContain("state.lock");
+});
+
+test.skipIf(process.platform === "win32")(
+  "a failed write of the state leaves the old one, and a rerun mends it",
+  () => {
+    const job = afterFirstDay();
+    const before = job.contents();
+    const limited = spawnSync(
+      "sh",
+      ["-c", 'ulimit -f 4; exec "$@"', "sh", process.execPath, CLI, "combine", "today.csv", "--state", "state"],
+      { cwd: job.folder, encoding: "utf8" },
+    );
+    expect([limited.status, limited.stderr]).toEqual([2, expect.stringContaining("Cannot write state")]);
+    expect(job.contents()).toEqual(before);
+    expect(job.ok(JOB)).toContain("600 new forecasts");
+  },
+);
+
+test.skipIf(process.platform === "win32")("the state keeps its permissions", () => {
+  const job = afterFirstDay();
+  chmodSync(job.path("state"), 0o600);
+  job.ok(JOB);
+  expect(statSync(job.path("state")).mode & 0o777).toBe(0o600);
+});
+
+test("a damaged state is refused and left as it is, with the outputs", () => {
+  const job = afterFirstDay();
+  job.write("state", job.read("state").slice(0, 900));
+  const before = job.contents();
+  expect(job.refused(JOB)).toMatch(/damaged.*backup/);
+  expect(job.refused("status state")).toContain("damaged");
+  expect(job.contents()).toEqual(before);
+  rmSync(job.path("state"));
+  expect(job.refused("status state")).toContain("no state");
+});
+
+test("status shows weights, lead, cushion and what is pending", () => {
+  const job = workspace({ "in.csv": "time,actual,a,b\n2024-01-01,1,1,3\n2024-01-02,,1,3\n" });
+  const [{ weights, lead, cushion, next }] = JSON.parse(job.ok("combine in.csv --state state --json")).series;
+  expect(JSON.parse(job.ok("status state --json")).series).toMatchObject([{ weights, lead, cushion, awaiting: next }]);
+  expect(job.ok("status state")).toMatch(/Lead.*Cushion.*Weights.*2024-01-02/s);
+});
