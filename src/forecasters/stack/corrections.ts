@@ -22,6 +22,8 @@ const LEVEL_FORGETTING = 0.08;
 /** What the latest outcome says about a forecast fades by this factor with each step further ahead. */
 const FADING = 0.8;
 const MOST_SCALING = 3;
+/** A correction whose square is this many times the experts' usual squared error is not remembered. */
+const MOST_CREDIBLE = 400;
 
 /**
  * For points: a regression of the mix's error on seven things that are known when it is issued. They are its latest,
@@ -66,14 +68,16 @@ export class Bias implements Correction {
     if (rounds === 1) this.begin(lesson);
     const fitted = rounds === 1 ? 0 : lesson.studied ? regression.predict(memo, at) : lesson.proposal - mix;
     const left = outcome - mix - fitted;
-    const target = fitted + lesson.pull(left);
-    if (rounds > 1 && lesson.studied) regression.add(memo, at, target, lesson.precision, lesson);
+    const pull = lesson.pull(left);
+    if (rounds > 1 && lesson.studied) regression.add(memo, at, fitted + pull, lesson.precision, lesson);
 
     const clipped = lesson.clipped(left);
-    const error = fitted + clipped;
+    // When every expert is wild, so is the correction.
+    const credible = fitted * fitted > MOST_CREDIBLE * lesson.theirError ? 0 : fitted;
+    const error = credible + clipped;
     state.latest = error;
     state.recent += rateAfter(rounds + 1, RECENT_FORGETTING * seriesStep) * (error - state.recent);
-    state.lasting += rateAfter(rounds + 1, LASTING_FORGETTING * seriesStep) * (target - state.lasting);
+    state.lasting += rateAfter(rounds + 1, LASTING_FORGETTING * seriesStep) * (credible + pull - state.lasting);
     state.square += rateAfter(rounds, SLOW_FORGETTING * seriesStep) * (clipped * clipped - state.square);
     if (seriesStep < 1) {
       const slot = horizon % state.byHorizon.length;

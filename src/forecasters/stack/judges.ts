@@ -36,12 +36,13 @@ export class PointJudge implements Judge {
     const { state, tau } = this;
     const { outcome, rounds, seriesStep } = lesson;
     const error = rounds > 1 ? (outcome - lesson.proposal) ** 2 : (outcome - centre) ** 2;
-    const usual = Math.max(state.recent, state.lasting) + spread;
+    const usual = Math.max(state.recent, state.lasting) + Math.min(spread, lesson.theirError);
     const counted = rounds > 1 && usual > 0 ? Math.min(error, MOST_GROWTH * usual) : error;
     state.recent += rateAfter(rounds, RECENT_FORGETTING * seriesStep) * (counted - state.recent);
     state.lasting += rateAfter(rounds, LASTING_FORGETTING * seriesStep) * (counted - state.lasting);
     const variance = RECENT * state.recent + LASTING * state.lasting + DISAGREEMENT * spread;
     lesson.inverseVariance = 1 / variance;
+    lesson.ourError = state.recent;
     lesson.unrest = state.recent / state.lasting;
     lesson.limit = LIMIT * Math.sqrt(variance);
     lesson.tilt = tau;
@@ -61,6 +62,7 @@ export const eventJudge: Judge = {
   state: {},
   assess(_field, lesson) {
     lesson.inverseVariance = 1 / Math.max(LEAST_VARIANCE, lesson.proposal * (1 - lesson.proposal));
+    lesson.ourError = 1;
     lesson.unrest = 1;
     lesson.limit = 1;
     lesson.tilt = 0.5;

@@ -6,8 +6,10 @@ export class Field {
   forecasts = EMPTY;
   /** Activity, with 0 for an expert who was set aside. */
   awake = EMPTY;
-  /** Every expert counts in full. */
-  complete = false;
+  /** The experts disagree far more than they usually do. */
+  disputed = false;
+  /** Every expert counts in full, and there is no dispute. */
+  ordinary = false;
   /** The mean of those who count, and their variance around it. Mixes are measured from this centre. */
   centre = 0.5;
   spread = 0.5;
@@ -32,6 +34,9 @@ export class Lesson {
   /** 1 over the variance of an error, and that times the share of the row that is news. */
   inverseVariance = 0.5;
   precision = 0.5;
+  /** Running squared errors: the experts' before this row, and ours. */
+  theirError = 0.5;
+  ourError = 0.5;
   /** Recent squared errors over lasting ones. */
   unrest = 0.5;
   /** Errors count only up to this size. */

@@ -35,9 +35,9 @@ export class Routine {
   }
 
   /** Whether the kept weights will do for this row. */
-  covers(id: number, { complete }: Field): boolean {
+  covers(id: number, { ordinary }: Field): boolean {
     const draw = id * GOLDEN;
-    return complete && draw - Math.floor(draw) >= this.state.share;
+    return ordinary && draw - Math.floor(draw) >= this.state.share;
   }
 
   /** Less the centre, like a mixer's. */
@@ -52,7 +52,7 @@ export class Routine {
   learn(field: Field, lesson: Lesson): boolean {
     const { state } = this;
     state.steps += lesson.seriesStep;
-    if (state.steps < TRIAL || !field.complete) return false;
+    if (state.steps < TRIAL || !field.ordinary) return false;
     const pull = lesson.pull(lesson.outcome - lesson.proposal);
     if (lesson.studied && state.checks > 0) {
       const step = lesson.mix - field.centre - this.mix(field);

@@ -7,6 +7,10 @@ import { rateAfter } from "./pace.ts";
 /** A forecast is wild this many usual errors from the median; before any outcome, this many median deviations. */
 const WILD = 8;
 const WILD_AT_FIRST = 100;
+/** The experts' errors are normal up to this multiple of ours, so that one who is always wild never becomes so. */
+const MOST_ACCEPTED = 100;
+/** A spread this many times the running one is a dispute. */
+const DISPUTE = 7;
 const FORGETTING = 0.05;
 /** One round adds at most this multiple of a running squared error. */
 export const MOST_GROWTH = 25;
@@ -16,8 +20,9 @@ const SPREAD = 1;
 const MEDIAN = 2;
 const TOLERANCE = 3;
 const MASS = 4;
+const DISPUTED = 5;
 /** The places that the screen takes at the start of the memo. */
-export const SCREEN_MEMO = 5;
+export const SCREEN_MEMO = 6;
 
 const votes = new Scratch();
 const admitted = new Scratch();
@@ -27,8 +32,8 @@ const admitted = new Scratch();
  * An expert who turns out to have been right earns the reach to say such things again.
  */
 export class Screen {
-  /** `usual` is the experts' running squared error. */
-  readonly state = { usual: 0, latest: 0, reach: EMPTY };
+  /** `usual` is the experts' running squared error, and `accepted` as much of it as counts as normal. */
+  readonly state = { usual: 0, accepted: 0, spread: 0, latest: 0, reach: EMPTY };
   /** Of the row that was last inspected. */
   lowest = 0.5;
   highest = 0.5;
@@ -62,8 +67,9 @@ export class Screen {
     memo[TOLERANCE] = -1;
     const furthest = Math.max(highest - mean, mean - lowest);
     // Medians are slow, and most rows need none.
-    if (lowest < highest && furthest * furthest > WILD * WILD * this.state.usual) this.setTolerance(row);
+    if (lowest < highest && furthest * furthest > WILD * WILD * this.state.accepted) this.setTolerance(row);
     if (memo[TOLERANCE] >= 0 || mass < row.present) measure(row, this.admit(row));
+    memo[DISPUTED] = this.state.spread > 0 && memo[SPREAD] > DISPUTE * this.state.spread ? 1 : 0;
     this.recall(row, field);
   }
 
@@ -71,7 +77,8 @@ export class Screen {
     field.experts = row.experts;
     field.forecasts = row.forecasts;
     field.awake = this.admit(row);
-    field.complete = row.memo[MASS] === row.experts;
+    field.disputed = row.memo[DISPUTED] === 1;
+    field.ordinary = row.memo[MASS] === row.experts && !field.disputed;
     field.centre = row.memo[CENTRE];
     field.spread = row.memo[SPREAD];
   }
@@ -82,13 +89,16 @@ export class Screen {
     return error > 0 && 1000 * error < this.state.usual;
   }
 
-  learn(row: Row, { centre, spread }: Field, { outcome, rounds, seriesStep }: Lesson): void {
+  learn(row: Row, { centre, spread }: Field, { outcome, proposal, ourError, rounds, seriesStep }: Lesson): void {
     const { state } = this;
     const { experts, forecasts, awake, memo } = row;
-    const error = (outcome - centre) ** 2;
-    const counted = rounds > 1 ? Math.min(error, MOST_GROWTH * (state.usual + spread)) : error;
-    state.usual += rateAfter(rounds, FORGETTING * seriesStep) * (counted + spread - state.usual);
-    state.latest = centre;
+    const error = (outcome - centre) ** 2 + spread;
+    const counted = rounds > 1 && state.usual > 0 ? Math.min(error, MOST_GROWTH * state.usual) : error;
+    const rate = rateAfter(rounds, FORGETTING * seriesStep);
+    state.usual += rate * (counted - state.usual);
+    state.spread += rate * (Math.min(spread, counted) - state.spread);
+    state.accepted = ourError > 0 ? Math.min(state.usual, MOST_ACCEPTED * ourError) : state.usual;
+    state.latest = proposal;
     if (memo[TOLERANCE] < 0) return;
     for (let i = 0; i < experts; i++) {
       const distance = Math.abs(forecasts[i] - memo[MEDIAN]);
@@ -99,19 +109,19 @@ export class Screen {
   }
 
   private setTolerance({ experts, forecasts, awake, present, memo }: Row): void {
-    const { usual, latest } = this.state;
-    if (present === 2 && usual === 0) return;
+    const { accepted, latest } = this.state;
+    if (present === 2 && accepted === 0) return;
     const values = votes.take(experts + 1);
     let count = 0;
     for (let i = 0; i < experts; i++) if (awake[i] > 0) values[count++] = forecasts[i];
-    // Between two experts, the previous consensus decides.
+    // Between two experts, the previous forecast decides.
     if (count === 2) values[count++] = latest;
     const middle = median(values, count);
     for (let i = 0; i < count; i++) values[i] = Math.abs(values[i] - middle);
     const deviation = median(values, count);
-    if (usual === 0 && deviation === 0) return;
+    if (accepted === 0 && deviation === 0) return;
     memo[MEDIAN] = middle;
-    memo[TOLERANCE] = (usual > 0 ? WILD : WILD_AT_FIRST) * Math.sqrt(deviation * deviation + usual);
+    memo[TOLERANCE] = (accepted > 0 ? WILD : WILD_AT_FIRST) * Math.sqrt(deviation * deviation + accepted);
   }
 
   private admit({ experts, forecasts, awake, memo }: Row): Float64Array {

@@ -48,6 +48,9 @@ const scratch = new Scratch();
 class Knowledge {
   readonly mixers: readonly Mixer[];
   readonly blend: Blend;
+  /** Disputes are rare and costly, and would drown among calm rows. They have a further mixer and their own blend. */
+  readonly disputeMixer = new Accuracy(0.02, true);
+  readonly disputeBlend: Blend;
   readonly regression = new Regression();
   readonly pace = new Pace();
   readonly state: StateTree;
@@ -57,9 +60,16 @@ class Knowledge {
     const convexMixers = [new Consensus(), new Accuracy(0.01, true), new Accuracy(0.1, false), new Regret()];
     this.mixers = convex ? convexMixers : [...convexMixers, new Deviations()];
     this.blend = new Blend(1 + this.mixers.length + ownMixers);
+    this.disputeBlend = new Blend(2 + this.mixers.length + ownMixers);
     if (!convex) this.regression.resize(event ? CALIBRATION_PRIOR : BIAS_PRIOR);
-    const { mixers, blend, regression, pace } = this;
-    this.state = { mixers: mixers.map(({ state }) => state), blend, regression: regression.state, pace };
+    const { mixers, blend, disputeMixer, disputeBlend, regression, pace } = this;
+    const learned = [...mixers, disputeMixer, regression].map(({ state }) => state);
+    this.state = { learned, blend, disputeBlend, pace };
+  }
+
+  /** It blends the centre and as many of the stack's mixers as it has further weights. */
+  blendFor({ disputed }: Field): Blend {
+    return disputed ? this.disputeBlend : this.blend;
   }
 }
 
@@ -94,7 +104,7 @@ export class Stack implements Forecaster {
     const knowledge = shared ?? new Knowledge(settings, local.length);
     const { regression } = knowledge;
     this.knowledge = knowledge;
-    this.mixers = [...knowledge.mixers, ...local];
+    this.mixers = [...knowledge.mixers, ...local, knowledge.disputeMixer];
     this.ownMixers = shared ? local : this.mixers;
     this.judge = event ? eventJudge : new PointJudge(settings.lossName, settings.tau);
     this.correction = convex
@@ -134,8 +144,10 @@ export class Stack implements Forecaster {
     const studied = !routine.covers(row.id, field);
     memo[STUDIED] = studied ? 1 : 0;
     memo[MIXES] = 0;
-    for (let k = 0; k < mixers.length; k++) memo[MIXES + 1 + k] = studied ? mixers[k].mix(field) : 0;
-    memo[BLENDED] = studied ? this.knowledge.blend.mix(memo, MIXES) : routine.mix(field);
+    const blend = this.knowledge.blendFor(field);
+    const used = studied ? blend.weights.length - 1 : 0;
+    for (let k = 0; k < mixers.length; k++) memo[MIXES + 1 + k] = k < used ? mixers[k].mix(field) : 0;
+    memo[BLENDED] = studied ? blend.mix(memo, MIXES) : routine.mix(field);
     const mix = field.centre + memo[BLENDED];
     if (correction === undefined) {
       into[0] = Math.max(lowest, Math.min(highest, mix));
@@ -161,8 +173,9 @@ export class Stack implements Forecaster {
     screen.recall(row, field);
     if (!this.prepareLesson(row)) return;
     if (lesson.studied) {
-      for (let k = 0; k < mixers.length; k++) mixers[k].learn(field, memo[MIXES + 1 + k], lesson);
-      knowledge.blend.learn(memo, MIXES, memo[BLENDED], lesson);
+      const blend = knowledge.blendFor(field);
+      for (let k = 1; k < blend.weights.length; k++) mixers[k - 1].learn(field, memo[MIXES + k], lesson);
+      blend.learn(memo, MIXES, memo[BLENDED], lesson);
     }
     if (routine.learn(field, lesson)) this.weigh(routine.state.weights, 1);
     this.correction?.learn(row, this.features, lesson);
@@ -174,7 +187,7 @@ export class Stack implements Forecaster {
    */
   private weigh(weights: Float64Array, plain: number): void {
     const { experts, awake } = field;
-    const shares = this.knowledge.blend.weights;
+    const shares = this.knowledge.blendFor(field).weights;
     const scores = scratch.take(experts);
     weights.fill(0, 0, experts);
     for (let k = 0; k < shares.length; k++) {
@@ -206,8 +219,9 @@ export class Stack implements Forecaster {
     // Later typos are cut down to the usual error, but nothing guards the first round.
     if (counts.rounds !== 1 || !screen.beganWrongly(field, outcome)) counts.rounds++;
     lesson.rounds = counts.rounds;
-    screen.learn(row, field, lesson);
+    lesson.theirError = screen.state.usual;
     this.judge.assess(field, lesson);
+    screen.learn(row, field, lesson);
 
     const late = clock - memo[CLOCK];
     let news = late > 1 ? 1 / Math.sqrt(late) : 1;
