@@ -30,13 +30,16 @@ const algorithms = {
 };
 
 describe("independently computed numbers", () => {
-  test.each(reference.cases)("$algorithm on $sequence, T = $T, N = $N", ({ algorithm, sequence, T, N, D, ...known }) => {
-    const prior = D && { e0: D[0], e1: D[1] };
-    const { regret } = play(sequences[sequence](T, N), { ...algorithms[algorithm](T, N), prior });
-    expect(regret.best).toBeCloseTo(known.best, 5.7);
-    expect(regret.mixture).toBeCloseTo(known.toD ?? known.avg, 5.7);
-    expect(regret.worst).toBeCloseTo(known.worst, 5.7);
-  });
+  test.each(reference.cases)(
+    "$algorithm on $sequence, T = $T, N = $N",
+    ({ algorithm, sequence, T, N, D, ...known }) => {
+      const prior = D && { e0: D[0], e1: D[1] };
+      const { regret } = play(sequences[sequence](T, N), { ...algorithms[algorithm](T, N), prior });
+      expect(regret.best).toBeCloseTo(known.best, 5.7);
+      expect(regret.mixture).toBeCloseTo(known.toD ?? known.avg, 5.7);
+      expect(regret.worst).toBeCloseTo(known.worst, 5.7);
+    },
+  );
 
   test.each(reference.frontier)("the exact frontier at T = $T", ({ T, ...known }) => {
     const root = Math.sqrt(T);
