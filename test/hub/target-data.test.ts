@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { combineHub, csvOf, recordsOf } from "../support/combine-files.ts";
-import { edit, editOutput, LATEST, ORACLE, omit, ROUNDS, SERIES, smallHub, without } from "./small-hub.ts";
+import { edit, editOutput, editTasks, LATEST, ORACLE, omit, ROUNDS, SERIES, smallHub, without } from "./small-hub.ts";
 
 const usual = await combineHub(smallHub());
 const issuedUpTo = ({ out }, round) => out.filter((row) => row.reference_date <= round).map((row) => row.combined);
@@ -96,6 +96,23 @@ describe("a hub's outcomes", () => {
       expect(notes).toContain(`of "${target}", so it gets the baseline`);
     }
     expect(isBaseline(out.filter((row) => row.target === "wk inc hosp"))).toBe(false);
+  });
+
+  it("are never joined to a target without a date, such as a season's peak", async () => {
+    const peak = { target: "peak inc hosp", horizon: "NA", target_end_date: "" };
+    const withPeak = (row) =>
+      row.output_type === "quantile" && row.horizon === "0" ? [row, { ...row, ...peak }] : row;
+    const hub = editTasks(editOutput(smallHub(), withPeak), (groups) => {
+      const [{ task_ids, output_type }] = groups;
+      const none = { required: null, optional: null };
+      const target = { required: null, optional: [peak.target] };
+      groups.push({ task_ids: { ...task_ids, target, horizon: none, target_end_date: none }, output_type });
+    });
+    const { out, submitted, leftOut } = await combineHub(edit(hub, SERIES, (row) => omit(row, "target")));
+    expect(leftOut).toEqual([]);
+    expect(isBaseline(out.filter((row) => row.target === peak.target))).toBe(true);
+    expect(submitted.filter((row) => row.target !== peak.target)).toEqual(usual.submitted);
+    expect(submitted.find((row) => row.target === peak.target)).toMatchObject({ horizon: "NA", target_end_date: "NA" });
   });
 
   it("are not joined across 01 and 1, and the summary says why", async () => {
