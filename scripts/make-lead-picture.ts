@@ -19,7 +19,8 @@ const [{ verdict, details, terms }] = combineReport(summary, recording, "").chap
 const surface = new Surface(parseHTML("<!doctype html><html></html>").document, false);
 const chart = leadPlot(surface, details[0].lead, terms, STATIC_WIDTH);
 const heading = { frameAnchor: "top-left", dx: -48 } as const;
-const about = "Five forecasts of Seattle's daily high. The lead over their average can never cross the dashed floor.";
+const about =
+  "Five forecasts of Seattle's daily high. The lead can never cross the dashed floor; the ring marks its closest call.";
 const svg = surface.plot(verdict, {
   ...chart,
   width: STATIC_WIDTH,

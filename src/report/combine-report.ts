@@ -75,6 +75,7 @@ function chapterOf(part: PartSummary, reading: Reading, recorder: HistoryRecorde
     terms: termsOf(part, reading),
     rankings: part.rounds.scored > 0 ? [expertRanking(part, recorder)] : [],
     tables: intervalScores(part),
+    calibration: recorder.calibration?.result(),
     coverage: part.quantiles?.coverage,
     ...describeSeries(part, recorder, share),
   };

@@ -6,20 +6,28 @@ import type { Report, Terms } from "./report.ts";
 
 const READING_BYTES = 30_000;
 
+/** The last part of the path that all files share: one file's name, or a hub's folder. */
+function titleOf({ files }: Reading): string {
+  const [first = [], ...others] = files.map(({ name }) => name.split(/[\\/]/));
+  const parting = first.findIndex((part, depth) => others.some((path) => path[depth] !== part));
+  if (parting < 0) return first.at(-1) ?? "";
+  const folder = first[parting - 1];
+  const count = counted(files.length, "file");
+  return folder && !/^\.+$/.test(folder) ? `${count} in ${folder}` : count;
+}
+
 /** Where a report came from: its input, how that was read, and the method. */
 export function originOf(
   reading: Reading,
   method: string,
   notes: readonly string[],
 ): Pick<Report, "title" | "reading"> {
-  const { files } = reading;
-  const first = files[0]?.name.split(/[\\/]/).at(-1) ?? "";
   const lines = readingLines(reading);
   const listed = takeWithin(lines, READING_BYTES);
   if (listed.length < lines.length)
     listed.push(["", `and ${counted(lines.length - listed.length, "more line")} (see --json)`]);
   return {
-    title: files.length > 1 ? `${first} and ${counted(files.length - 1, "more file")}` : first,
+    title: titleOf(reading),
     reading: [...listed, ["Method", method], ...notes.map((note) => ["Note", note] as const)],
   };
 }

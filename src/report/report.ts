@@ -1,3 +1,4 @@
+import type { Calibration } from "../jobs/history/calibration.ts";
 import type { SeriesHistory } from "../jobs/history/recorder.ts";
 import type { Coverage } from "../jobs/summary.ts";
 import type { Shape } from "../losses/shape.ts";
@@ -21,6 +22,8 @@ export interface Chapter {
   readonly terms: Terms;
   readonly rankings: readonly Ranking[];
   readonly tables: readonly Listing[];
+  /** For probabilities of an event. */
+  readonly calibration?: Calibration;
   readonly coverage?: readonly Coverage[];
   /** Left out when there is one series. */
   readonly overview?: Overview;

@@ -96,11 +96,15 @@ export function describeSeries(
   const ordered = worstFirst(part.series);
   if (ordered.length === 0) return { details: [] };
   const several = ordered.length > 1;
+  const isEvents = recorder.calibration?.result() !== undefined;
   function* candidates(): Generator<Detail> {
     for (const one of byInterest(ordered)) {
       const history = recorder.historyOf(one.name, resolutionFor(ordered.length));
       const sentence = several ? sentenceOf(part, one) : undefined;
-      if (history) yield { name: one.name, sentence, next: nextOf(one, baselineName(part.settings)), ...history };
+      if (!history) continue;
+      // Many outcomes of 0 and 1 are only noise to the eye. The chapter's calibration chart takes their place.
+      const forecasts = isEvents && history.forecasts?.latest ? undefined : history.forecasts;
+      yield { name: one.name, sentence, next: nextOf(one, baselineName(part.settings)), ...history, forecasts };
     }
   }
   const bytes = ordered.length > MANY_SERIES ? DETAIL_BYTES_OF_MANY : DETAIL_BYTES;

@@ -1,4 +1,5 @@
-import { statSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { readFileSync, statSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { expect, it } from "vitest";
 import { EXAMPLE, HOSTILE, PHONE, panelCsv, sidewaysOverflow, useBrowser, useFolder } from "./harness.ts";
@@ -114,6 +115,31 @@ it("shows an allocation in the units of its losses", async () => {
   expect(lead).toContain(`ahead by ${/([\d.]+) less/.exec(verdict)[1]}`);
   const ranked = await page.locator(".ranking tbody th").allInnerTexts();
   expect(ranked.join()).toMatch(/low.*the allocation.*the average.*high/s);
+});
+
+it("draws a hub with real dates, and a chapter for each kind of forecast", async () => {
+  execFileSync(process.execPath, ["examples/make-hub.mjs", path("hub")]);
+  const { page, printed } = await report(["combine", "hub", "--no-submission"]);
+  const verdicts = await page.locator(".verdict").allInnerTexts();
+  expect(verdicts.length).toBeGreaterThan(1);
+  for (const verdict of verdicts) expect(printed).toContain(verdict);
+  expect(await page.title()).toMatch(/^\d+ files in hub:/);
+  expect(await page.locator(".chart").first().textContent()).toContain("Dec");
+});
+
+it("draws only the new rounds of a daily job, under the totals of all its runs", async () => {
+  const lines = readFileSync(EXAMPLE, "utf8").split("\n");
+  cli("combine", write("daily.csv", lines.slice(0, 51).join("\n")), "--state", "state.json");
+  const { page } = await report([
+    "combine",
+    write("daily.csv", lines.slice(0, 54).join("\n")),
+    "--state",
+    "state.json",
+  ]);
+  expect(await page.locator("h1").innerText()).toContain("53 rounds");
+  expect(await page.locator(".origin").innerText()).toContain("the charts show this run only");
+  const forecasts = page.getByRole("img", { name: "Forecasts against outcomes" }).locator('[aria-label="line"] path');
+  expect((await forecasts.first().getAttribute("d")).match(/[ML]/g)).toHaveLength(3);
 });
 
 it("keeps names as text", async () => {

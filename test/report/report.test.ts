@@ -50,6 +50,18 @@ describe("a saved report", () => {
     expect(html).not.toMatch(/NaN|Infinity|undefined/);
   });
 
+  it("checks probabilities of an event against how often it happened, and nothing else", async () => {
+    const actual = Array.from({ length: 400 }, (_, row) => Number(row % 2 === 0 ? row % 8 === 0 : row % 8 !== 1));
+    const data = { experts: ["a"], forecasts: actual.map((_, row) => (row % 2 === 0 ? 0.25 : 0.5)), actual };
+    const made = (await recorded(data, { method: "average" })).report();
+    expect(made.chapters[0].calibration.combined).toEqual([
+      { said: 0.25, happened: 0.25, rounds: 200 },
+      { said: 0.5, happened: 0.75, rounds: 200 },
+    ]);
+    expect(saved(made).texts("h3")).toContain("Did events happen as often as forecast?");
+    expect((await recorded({ ...data, actual: actual.with(399, 2) })).report().chapters[0].calibration).toBeUndefined();
+  });
+
   it("keeps names as text", async () => {
     const data = { ...panel(4, 20, (index) => HOSTILE[index]), experts: HOSTILE.slice(0, 3) };
     const report = { ...(await recorded(data)).report(), title: `</title>${HOSTILE[0]}`, command: HOSTILE[0] };

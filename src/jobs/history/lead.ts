@@ -10,6 +10,8 @@ export interface LeadHistory {
   readonly time: readonly number[];
   readonly lead: readonly number[];
   readonly badRound: readonly number[];
+  /** The furthest behind, in bad rounds. */
+  readonly worstTrail: number;
   readonly thinned: boolean;
 }
 
@@ -39,6 +41,7 @@ export class LeadTrace {
       time: trace.column(TIME),
       lead: trace.column(LEAD),
       badRound: trace.column(BAD_ROUND),
+      worstTrail: -Math.min(0, ...trace.column(IN_BAD_ROUNDS)),
       thinned: trace.stride > 1,
     };
   }

@@ -3,6 +3,7 @@ import type { Chunk } from "../../engine/chunk.ts";
 import type { Engine, Watcher } from "../../engine/engine.ts";
 import type { Round, Ticket } from "../../engine/round.ts";
 import type { Track } from "../../engine/track.ts";
+import { CalibrationTally } from "./calibration.ts";
 import { type ForecastHistory, ForecastTrace } from "./forecasts.ts";
 import { type LeadHistory, LeadTrace } from "./lead.ts";
 import { Allowance } from "./trace.ts";
@@ -39,12 +40,17 @@ const scratch = new Scratch();
 
 /** Keeps what a report draws, in memory that is bounded however many rounds and series there are. */
 export class HistoryRecorder implements Watcher {
+  /** Over all series, where a forecast is one number. */
+  readonly calibration: CalibrationTally | undefined;
   private readonly traces = new Map<Track, Traces>();
 
   constructor(
     private readonly engine: Engine,
     private readonly allowance = new Allowance(),
-  ) {}
+  ) {
+    const { shape } = engine.plan.context;
+    this.calibration = shape === "point" || shape === "event" ? new CalibrationTally() : undefined;
+  }
 
   issued(track: Track, round: Round, chunk: Chunk, row: number): void {
     const traces = this.tracesOf(track);
@@ -59,6 +65,7 @@ export class HistoryRecorder implements Watcher {
   }
 
   scored(track: Track, round: Round, ticket: Ticket): void {
+    this.calibration?.add(round);
     const traces = this.tracesOf(track);
     if (!traces) return;
     const { lead, forecasts, weights } = traces;

@@ -8,8 +8,8 @@ export const LAST_TIME = 2;
 
 const MOST_ROWS = 4096;
 const LEAST_ROWS = 16;
-/** 128 MB of doubles. */
-const MOST_NUMBERS = 16_000_000;
+/** 320 MB of doubles: enough to keep a hundred rounds of 10,000 series whole. */
+const MOST_NUMBERS = 40_000_000;
 
 /** The memory that the traces of all series share. The more of them there are, the fewer rows each keeps. */
 export class Allowance {

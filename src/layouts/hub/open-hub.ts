@@ -149,7 +149,7 @@ export async function openHub(files: HubFiles, options: HubOptions = {}): Promis
     output: (rows, issued) => historyColumns(rows as HubRows, issued[(rows as HubRows).part] as Issued),
     describe: (): Reading => ({
       layout: HUB_LAYOUT,
-      files: [...targets.files, ...read.flatMap((round) => round.files)],
+      files: [...targets.files, ...read.flatMap((round) => round.files)].map((file) => ({ ...file, dated })),
       columns: {
         actual: targets.sets[0]?.table.columns.value,
         time: columns.date ?? (columns.names.includes("horizon") ? "horizon" : undefined),

@@ -39,10 +39,15 @@ function yearsOf(times: readonly number[]): string | null {
 
 /** Dates, or plain numbers. A year such as 2013 in a time column gets no thousands mark. */
 export function timeAxis({ time, dated }: Clock, width: number, times: readonly number[]): ScaleOptions {
-  const ticks = Math.max(3, Math.floor(width / 90));
-  if (dated) return { type: "utc", ticks, label: yearsOf(times), labelArrow: "none" };
+  if (dated) return { type: "utc", ticks: Math.max(3, width / 90), label: yearsOf(times), labelArrow: "none" };
   const whole = (value: number): string => (Number.isInteger(value) ? figure(value) : "");
-  return { type: "linear", ticks: ticks - 1, label: time ?? "round", tickFormat: time === null ? whole : "~f" };
+  const room = Math.max(100, 14 * String(Math.round(extent(times)[1])).length);
+  return {
+    type: "linear",
+    ticks: Math.max(2, width / room),
+    label: time ?? "round",
+    tickFormat: time === null ? whole : "~f",
+  };
 }
 
 export function outcomeUnits({ outcome }: Terms): string {

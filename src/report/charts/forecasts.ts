@@ -7,6 +7,9 @@ import { colour, type Key, titled } from "../view/figure.ts";
 import type { Surface } from "../view/surface.ts";
 import { frame, outcomeUnits, timeAxis, timeText, valueAxis } from "./axes.ts";
 
+/** A line this short gets a mark at each forecast, without which a lone one could not be seen. */
+const FEW_ROWS = 15;
+
 const PROBABILITIES: Partial<Record<Terms["shape"], string>> = {
   event: "Probability; the outcome is 1 or 0",
   category: "Probability given to what happened",
@@ -53,7 +56,13 @@ function forecastChart(surface: Surface, lines: ForecastLines, terms: Terms, des
           Plot.areaY(rows, { x, y1: of(low), y2: of(high), fill: colour("ours"), fillOpacity: 0.2 }),
         ),
         Plot.line(rows, { x, y: baseline, stroke: colour("baseline"), strokeWidth: thickness, strokeDasharray: "4 3" }),
-        Plot.line(rows, { x, y: combined, stroke: colour("ours"), strokeWidth: thickness }),
+        Plot.line(rows, {
+          x,
+          y: combined,
+          stroke: colour("ours"),
+          strokeWidth: thickness,
+          marker: rows.length < FEW_ROWS ? "circle" : null,
+        }),
         Plot.line(dots, { x, y: actual, stroke: colour("ink"), strokeWidth: dense ? 2.2 : 4.5 }),
         surface.tooltip([...lines.time.keys()], { x, y: combined, title }),
       ],

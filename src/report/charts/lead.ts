@@ -132,16 +132,14 @@ export function leadFigure(surface: Surface, history: LeadHistory, terms: Terms)
     `A bad round is ${badRound}.`,
     history.thinned ? "The line is thinned, and keeps its highest and lowest points." : "",
   ].join(" ");
-  const trail = worstTrail(pointsOf(history, terms)).map(
-    ({ inBadRounds }): Key => ({
-      label: `worst trail: ${figure(-inBadRounds, 3)} bad rounds behind`,
-      colour: "ink",
-      mark: "ring",
-    }),
-  );
+  const trail: Key | false = history.worstTrail > 0 && {
+    label: `worst trail: ${figure(history.worstTrail, 3)} bad rounds behind`,
+    colour: "ink",
+    mark: "ring",
+  };
   return titled(
     surface,
-    { title, about, keys: [{ label: subject, colour: "ours", mark: "line" }, ...leadKeys(terms), ...trail] },
+    { title, about, keys: [{ label: subject, colour: "ours", mark: "line" }, ...leadKeys(terms), trail] },
     surface.chart(title, (width) => leadPlot(surface, history, terms, width)),
   );
 }

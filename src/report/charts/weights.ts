@@ -53,7 +53,7 @@ const hatchPattern: Plot.RenderFunction = (_index, _scales, _values, _dimensions
 function scaleOf(lines: readonly WeightLine[]): [number, number] {
   const weights = lines.flatMap(({ weight }) => weight).filter(Number.isFinite);
   const sizes = weights.map(Math.abs).sort((a, b) => a - b);
-  const limit = Math.max(LEAST_SCALE, 1.5 * sizes[Math.floor(0.98 * sizes.length)]);
+  const limit = Math.max(LEAST_SCALE, 1.5 * sizes[Math.floor(0.99 * sizes.length)]);
   const [low, high] = extent([0, ...weights]);
   return [Math.max(low, -limit), Math.max(LEAST_SCALE, Math.min(high, limit))];
 }

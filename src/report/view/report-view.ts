@@ -1,4 +1,4 @@
-import { coverageFigure } from "../charts/coverage.ts";
+import { calibrationFigure, coverageFigure } from "../charts/coverage.ts";
 import { forecastFigures } from "../charts/forecasts.ts";
 import { allLeadsFigure, leadFigure } from "../charts/lead.ts";
 import { savingsFigure } from "../charts/savings.ts";
@@ -66,7 +66,7 @@ function glossary({ shape, baseline, measure }: Terms): string {
 }
 
 function chapterView(surface: Surface, chapter: Chapter, title: Child, level: "h1" | "h2"): HTMLElement {
-  const { terms, overview, details, coverage, rankings, tables } = chapter;
+  const { terms, overview, details, calibration, coverage, rankings, tables } = chapter;
   const header = surface.element(
     "header",
     {},
@@ -77,6 +77,7 @@ function chapterView(surface: Surface, chapter: Chapter, title: Child, level: "h
     !chapter.heading && surface.element("p", { class: "note" }, glossary(terms)),
   );
   const scores = [
+    calibration && calibrationFigure(surface, calibration, terms),
     coverage && coverage.length > 0 && coverageFigure(surface, coverage, terms),
     ...tables.map((listing) => listingFigure(surface, listing)),
     ...rankings.map((ranking) => rankingFigure(surface, ranking)),
