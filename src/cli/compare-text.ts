@@ -1,6 +1,6 @@
 import { figure } from "../base/text.ts";
 import type { CompareSummary } from "../jobs/compare.ts";
-import { choiceLines, findingLines, legendLines, pValueText } from "../jobs/compare-words.ts";
+import { choiceLines, findingLines, legendLines, pValueText, skippedLines } from "../jobs/compare-words.ts";
 import { baselineName, methodText, relative } from "../jobs/words.ts";
 import { paragraph, readingText } from "./combine-text.ts";
 import { table } from "./table.ts";
@@ -22,7 +22,7 @@ function ranking({ entries, settings }: CompareSummary, manySeries: boolean): st
 
 /** The summary of `compare` for a terminal. */
 export function comparisonText(summary: CompareSummary): string {
-  const { reading, settings, entries, skipped, notes } = summary;
+  const { reading, settings, entries, notes } = summary;
   const how = methodText({ settings: { ...settings, method: "each in turn" }, series: { length: entries[0].series } });
   const sections = [
     `${readingText(reading)}\n${"Methods".padEnd(10)}${how}`,
@@ -30,7 +30,7 @@ export function comparisonText(summary: CompareSummary): string {
     ranking(summary, entries[0].series > 1),
     paragraph(entries.flatMap(choiceLines)),
     paragraph(legendLines(summary)),
-    paragraph([...skipped.map(({ name, reason }) => `Skipped ${name}: ${reason}`), ...notes]),
+    paragraph([...skippedLines(summary), ...notes]),
   ];
   return sections.filter(Boolean).join("\n\n");
 }

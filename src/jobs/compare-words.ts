@@ -7,7 +7,7 @@ import { baselineName, largestWeights } from "./words.ts";
 
 function gainOf({ relativeLoss }: Entry): string {
   const gain = 1 - (relativeLoss ?? 1);
-  return `${percent(Math.abs(gain))} ${gain < 0 ? "more" : "less"}`;
+  return `${percent(Math.abs(gain), Math.abs(gain) < 0.005 ? 2 : 1)} ${gain < 0 ? "more" : "less"}`;
 }
 
 export function pValueText({ test }: Entry): string {
@@ -28,12 +28,28 @@ export function findingLines({ entries, settings, verdict: { finding, best, sign
   const lines =
     finding === "unclear"
       ? [`Nothing clearly beats ${baseline}: ${lead}, but ${doubt}.`]
-      : [`The best method: ${lead}.`, `Better than ${baseline} by more than chance: ${significant.join(", ")}.`];
+      : significant.includes(best)
+        ? [`The best method: ${lead}.`, `Better than ${baseline} by more than chance: ${significant.join(", ")}.`]
+        : [
+            `The best method: ${lead}, though ${doubt}.`,
+            `Smaller gains, but beyond chance: ${significant.join(", ")}.`,
+          ];
   const auto = entryOf("auto");
   if (auto && auto !== leader) {
     lines.push(`The default, auto, had ${gainOf(auto)}. A winner picked afterwards tends to do less well later.`);
   }
   return lines;
+}
+
+/** Who was left out and why. Methods that share a reason share a line. */
+export function skippedLines({ skipped }: Comparison): string[] {
+  const names = new Map<string, string[]>();
+  for (const { name, reason } of skipped) {
+    // The table already shows which methods could be used instead.
+    const general = reason.replace(`method ${name} `, "method ").replace(/ Use one of: .*/, "");
+    names.set(general, [...(names.get(general) ?? []), name]);
+  }
+  return [...names].map(([reason, who]) => `Skipped ${who.join(", ")}: ${reason}`);
 }
 
 /** How to read the table. */

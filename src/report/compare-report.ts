@@ -1,7 +1,7 @@
 import type { Entry } from "../analysis/compare/contest.ts";
 import { figure } from "../base/text.ts";
 import type { CompareSummary } from "../jobs/compare.ts";
-import { choiceLines, findingLines, legendLines, pValueText } from "../jobs/compare-words.ts";
+import { choiceLines, findingLines, legendLines, pValueText, skippedLines } from "../jobs/compare-words.ts";
 import { baselineName, relative } from "../jobs/words.ts";
 import { edgeOf, ranking } from "./ranking.ts";
 import type { Ranked, Report } from "./report.ts";
@@ -13,7 +13,7 @@ export function featuredMethod({ entries, verdict }: CompareSummary): string {
 
 /** The report of `compare`: its ranking, and then the report of the featured method. */
 export function compareReport(summary: CompareSummary, featured: Report): Report {
-  const { entries, settings, skipped, notes } = summary;
+  const { entries, settings, notes } = summary;
   const method = featuredMethod(summary);
   const kindOf = ({ name, hindsight }: Entry): Ranked["kind"] =>
     hindsight ? "hindsight" : name === method ? "ours" : name === settings.baseline ? "baseline" : "method";
@@ -27,11 +27,7 @@ export function compareReport(summary: CompareSummary, featured: Report): Report
   const head = ["Relative loss", `Mean ${settings.loss} loss`, "Worst trail", "p"];
   const [verdict, ...sentences] = findingLines(summary);
   const [headline] = featured.chapters;
-  const remarks = [
-    ...legendLines(summary),
-    ...entries.flatMap(choiceLines),
-    ...skipped.map(({ name, reason }) => `Skipped ${name}: ${reason}`),
-  ];
+  const remarks = [...legendLines(summary), ...entries.flatMap(choiceLines), ...skippedLines(summary)];
   const rankings = [{ ...ranking("Every method on the same data", about, head, rows), remarks }];
   return {
     ...featured,
