@@ -91,7 +91,7 @@ def _run(
     # Sorting on every column leaves no tie to chance.
     ordered = rows.repartition(_SERIES).sortWithinPartitions(*map(_column, rows.columns))
     arrow_schema = to_arrow_schema(schema)
-    both = ordered.mapInArrow(lambda batches: task.run(batches, arrow_schema), schema)
+    both = _map(ordered, lambda tables: task.run(tables, arrow_schema), schema)
     if state is not None:
         both = both.persist()
 
@@ -116,6 +116,16 @@ def _check_flags(flags: Sequence[str]) -> None:
 
 def _column(name: str) -> F.Column:
     return F.col("`" + name.replace("`", "``") + "`")
+
+
+def _map(frame: DataFrame, function, schema: T.StructType | str) -> DataFrame:
+    """mapInArrow cannot take a dot in a column's name, so the columns cross over by position."""
+    names = frame.columns
+
+    def named(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+        return function(pa.Table.from_batches([batch]).rename_columns(names) for batch in batches)
+
+    return frame.toDF(*(f"c{i}" for i in range(len(names)))).mapInArrow(named, schema)
 
 
 def _respell(table: pa.Table, spell) -> pa.Table:
@@ -143,22 +153,22 @@ class _Task:
     def result_fields(self, rows: DataFrame, moments: Sequence[str]) -> list[T.StructField]:
         """The output's columns follow from the input's layout, so safehedge is asked on a few rows."""
 
-        def probe(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+        def probe(tables: Iterable[pa.Table]) -> Iterator[pa.RecordBatch]:
             with tempfile.TemporaryDirectory() as folder:
-                if self._write(batches, Path(folder), []):
+                if self._write(tables, Path(folder), []):
                     yield pa.RecordBatch.from_pydict({"name": self._call(Path(folder)).schema_arrow.names})
 
         sample = rows.limit(1000).coalesce(1).sortWithinPartitions(*map(_column, rows.columns))
-        found = [row.name for row in sample.mapInArrow(probe, "name string").collect()]
+        found = [row.name for row in _map(sample, probe, "name string").collect()]
         names = [name for name in found if name not in (_SERIES, *moments)] or ["actual", "combined", "baseline"]
         worded = ("category", "actual") if "category" in names else ()
         return [T.StructField(name, T.StringType() if name in worded else T.DoubleType()) for name in names]
 
-    def run(self, batches: Iterable[pa.RecordBatch], schema: pa.Schema) -> Iterator[pa.RecordBatch]:
+    def run(self, tables: Iterable[pa.Table], schema: pa.Schema) -> Iterator[pa.RecordBatch]:
         with tempfile.TemporaryDirectory() as name:
             folder = Path(name)
             stored: list[pa.Table] = []
-            if not self._write(batches, folder, stored):
+            if not self._write(tables, folder, stored):
                 for table in stored:
                     yield from _fit(table, schema)
                 return
@@ -169,11 +179,10 @@ class _Task:
                 for table in _read_state(folder / "state"):
                     yield from _fit(table, schema)
 
-    def _write(self, batches: Iterable[pa.RecordBatch], folder: Path, stored: list[pa.Table]) -> bool:
+    def _write(self, tables: Iterable[pa.Table], folder: Path, stored: list[pa.Table]) -> bool:
         """Writes the forecasts to a file, sets the state's rows aside, and tells whether there were any forecasts."""
         writer = None
-        for batch in batches:
-            table = pa.Table.from_batches([batch])
+        for table in tables:
             if _LINE in table.column_names:
                 is_state = pc.is_valid(table[_LINE])
                 stored.append(table.filter(is_state).select([_SERIES, _HEADER, _LINE]))

@@ -1,5 +1,6 @@
 """Runs the helper on two executor processes, and prints what happened as JSON for spark.test.ts to judge."""
 
+import atexit
 import json
 import os
 import sys
@@ -10,6 +11,7 @@ from pyspark.sql import functions as F
 from safehedge_spark import combine, resume
 
 node, cli, folder = sys.argv[1:]
+atexit.register(lambda: spark.stop())
 spark = (
     SparkSession.builder.master("local-cluster[2,1,1024]")
     .config("spark.driver.bindAddress", "127.0.0.1")
@@ -63,4 +65,3 @@ seen["pool"] = failure(lambda: combine(points, **keys, flags=["--pool"]))
 zero = points.withColumn("actual", F.when(F.col("day") == "2024-01-25", 0.0).otherwise(F.col("actual")))
 seen["refusal"] = failure(lambda: combine(zero, **keys, flags=["--loss", "percentage"]).count())
 Path(folder, "seen.json").write_text(json.dumps(seen))
-spark.stop()
