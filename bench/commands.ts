@@ -46,10 +46,9 @@ const dailyStep: Case = {
   },
 };
 
-function hub(rounds: number): string {
-  const folder = join(FOLDER, `hub-${rounds}`);
-  if (!existsSync(folder))
-    timeNode([resolve("examples/make-hub.mjs"), folder, "--teams", "50", "--places", "53", "--rounds", String(rounds)]);
+function season(): string {
+  const folder = join(FOLDER, "hub");
+  if (!existsSync(folder)) timeNode([resolve("examples/make-hub.mjs"), folder, "season"]);
   return folder;
 }
 
@@ -152,11 +151,8 @@ export const commandSuites: Suite[] = [
   {
     name: "hub",
     title: "a hub of 50 teams, 53 places, 4 horizons and 23 levels, by rounds",
-    sizes: [3, 30],
-    cases: [
-      node("papaparse alone", (rounds) => [PARSE_ONLY, hub(rounds)]),
-      node("combine", (rounds) => [CLI, "combine", hub(rounds)]),
-    ],
+    sizes: [30],
+    cases: [node("papaparse alone", () => [PARSE_ONLY, season()]), node("combine", () => [CLI, "combine", season()])],
   },
   {
     name: "scale",

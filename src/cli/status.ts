@@ -35,7 +35,7 @@ function partText(part: PartStatus): string {
   const promise = net ? `a budget of ${counted(budget, "bad round")}` : "no net";
   const rest = part.series.length - MOST_SERIES;
   return [
-    paragraph([`${figure(part.series.length)} series of ${part.part}: ${method}, ${loss} loss, ${promise}.`]),
+    paragraph([`${figure(part.series.length)} series (${part.part}): ${method}, ${loss} loss, ${promise}.`]),
     ...part.series.slice(0, MOST_SERIES).map((series) => paragraph(seriesLines(series, part))),
     ...(rest > 0 ? [`And ${figure(rest)} more series (see --json).`] : []),
   ].join("\n\n");

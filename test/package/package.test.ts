@@ -33,7 +33,7 @@ test("its declarations type-check a user's program", () => {
 });
 
 /** How to run each language of the manual's code blocks. */
-const RUNNERS = { sh: ["bash", "-euo", "pipefail"], js: ["node"], python: ["python3"] };
+const RUNNERS = { sh: ["bash", "-euo", "pipefail"], js: ["node"], python: ["python3"], r: ["Rscript"] };
 
 describe.each([
   "README.md",
@@ -43,7 +43,7 @@ describe.each([
 ])("%s", (page) => {
   const text = readFileSync(page, "utf8");
   // Blocks that call npm set the project up, which continuous integration does itself.
-  const blocks = [...text.matchAll(/^```(sh|js|python)\n(.*?)^```$/gms)].filter(([, , code]) => !/^npm /m.test(code));
+  const blocks = [...text.matchAll(/^```(sh|js|python|r)\n(.*?)^```$/gms)].filter(([, , code]) => !/^npm /m.test(code));
 
   test.runIf(blocks.length > 0)("has examples that run", () => {
     const folder = join(installed.folder, page.replace(/\W/g, "-"));

@@ -41,7 +41,8 @@ test("on two executors, Spark gives the unpooled command line's result to the bi
   );
   expect(
     status,
-    stderr?.replace(/^\tat .*\n/gm, "").slice(-12_000) ?? "These tests need a Python with pyspark and pyarrow, named by PYSPARK_PYTHON.",
+    stderr?.replace(/^\tat .*\n/gm, "").slice(-12_000) ??
+      "These tests need a Python with pyspark and pyarrow, named by PYSPARK_PYTHON.",
   ).toBe(0);
   const seen = JSON.parse(job.read("seen.json"));
   const direct = (line) =>

@@ -39,10 +39,11 @@ export class Recall {
 
   /**
    * Takes in an outcome for every remembered forecast of its time. The first one given stands for good.
-   * Returns whether there was such a forecast.
+   * With a `cutoff`, it is for that cutoff's forecast alone. Returns whether there was such a forecast.
    */
-  hear(time: number, nth: number, actual: number, known: number, counts: DailyCounts): boolean {
-    const entries = this.byTime.get(time)?.filter((entry) => entry.nth === nth) ?? [];
+  hear(time: number, nth: number, actual: number, known: number, counts: DailyCounts, cutoff?: number): boolean {
+    const all = cutoff === undefined ? (this.byTime.get(time) ?? []) : this.at(cutoff, time);
+    const entries = all.filter((entry) => entry.nth === nth);
     for (const entry of entries) {
       if (entry.actual === actual || this.heard.has(entry)) continue;
       this.heard.add(entry);

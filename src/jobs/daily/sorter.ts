@@ -39,7 +39,9 @@ export class Sorter {
     const actual = intake.outcome(chunk, row);
     const counts = this.countsFor(piece);
     checkCategories(recall, chunk, row);
-    if (!Number.isNaN(actual)) recall.hear(time, nth, actual, chunk.known?.[row] ?? time, counts);
+    // A hub gives each forecast its own outcome, which may depend on the horizon and on the version known then.
+    if (!Number.isNaN(actual))
+      recall.hear(time, nth, actual, chunk.known?.[row] ?? time, counts, chunk.known && cutoff);
 
     const nths = this.nths.get(chunk) ?? new Int32Array(chunk.length).fill(NOT_NEW);
     this.nths.set(chunk, nths);
@@ -95,7 +97,8 @@ export class Sorter {
       this.leaveOut(piece, row);
       return;
     }
-    if (Number.isNaN(chunk.actual[row])) chunk.actual[row] = recall.outcomeAt(moment.time, nth) ?? Number.NaN;
+    if (Number.isNaN(chunk.actual[row]) && !chunk.known)
+      chunk.actual[row] = recall.outcomeAt(moment.time, nth) ?? Number.NaN;
     this.book.nth = nth;
     replay.run(chunk, piece.issued[this.part] as Issued, row, row + 1);
     this.countsFor(piece).issued++;
