@@ -45,6 +45,15 @@ export class Consensus implements Mixer {
   }
 }
 
+interface Memory {
+  readonly forgetting: number;
+  /** A weight is the ratio of errors squared or, where a long record justifies it, to the fourth power. */
+  readonly sharp: boolean;
+}
+
+export const LONG_MEMORY: Memory = { forgetting: 0.01, sharp: true };
+export const SHORT_MEMORY: Memory = { forgetting: 0.1, sharp: false };
+
 /** The largest squared error that a round counts, in error variances. */
 const WORST_ERROR = 300;
 
@@ -56,11 +65,7 @@ export class Accuracy implements Mixer {
   /** Per expert, its errors and then ours. Both start at 1, and fade back to it. */
   readonly state = { errors: EMPTY };
 
-  /** The weight is the ratio of errors squared or, if `sharp`, to the fourth power. */
-  constructor(
-    private readonly forgetting: number,
-    private readonly sharp: boolean,
-  ) {}
+  constructor(private readonly memory: Memory) {}
 
   resize(prior: Float64Array): void {
     this.state.errors = extended(this.state.errors, 2 * prior.length, 1);
@@ -68,7 +73,7 @@ export class Accuracy implements Mixer {
 
   mix({ experts, forecasts, awake, centre }: Field, weights?: Float64Array): number {
     const { errors } = this.state;
-    const { sharp } = this;
+    const { sharp } = this.memory;
     let mass = 0;
     let total = 0;
     for (let i = 0; i < experts; i++) {
@@ -85,7 +90,7 @@ export class Accuracy implements Mixer {
   learn({ experts, forecasts, awake }: Field, _own: number, lesson: Lesson): void {
     const { errors } = this.state;
     const { outcome, precision, tilt } = lesson;
-    const faded = this.forgetting * lesson.step;
+    const faded = this.memory.forgetting * lesson.step;
     const worst = WORST_ERROR / lesson.inverseVariance;
     const ours = precision * cost(outcome - lesson.mix, tilt, worst);
     for (let i = 0; i < experts; i++) {

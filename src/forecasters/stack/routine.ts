@@ -3,19 +3,21 @@ import type { Field, Lesson } from "./lesson.ts";
 
 /** The kept weights are put on trial after this many calm steps. */
 const TRIAL = 500;
-/** From this many calm steps on, the share of rows that is studied is this over their number, down to the least. */
+/** From this many calm steps on, the share of rows that is studied falls with their square, down to the least. */
 const SETTLED = 1000;
-const LEAST_SHARE = 1 / 16;
+const LEAST_SHARE = 1 / 32;
+/** A series that changed is likely to change again: an alarm adds this many steps of study, twice as many each time. */
+const RETREAT = 4000;
 /** The kept weights are renewed after this many studied rows. */
 const RENEWAL = 16;
 /** In error variances: what the full blend may gain on the kept weights per row, and beyond that in any stretch. */
 const ALLOWANCE = 0.01;
 const MOST_GAIN = 5;
 /** Within this many rows, no expert may ask for more weight by more than this many standard errors. */
-const WINDOW = 400;
-const MOST_DRIFT = 4;
+const WINDOW = 250;
+const MOST_DRIFT = 4.5;
 /** Recent squared errors may be this many times the lasting ones. */
-const MOST_UNREST = 2.5;
+const MOST_UNREST = 3;
 /** Its multiples spread evenly over [0, 1) without falling in step with any season. */
 const GOLDEN = (Math.sqrt(5) - 1) / 2;
 
@@ -26,12 +28,12 @@ const GOLDEN = (Math.sqrt(5) - 1) / 2;
  */
 export class Routine {
   /** `drift` holds, per expert, the sum of its pulls in this window and of their squares. */
-  readonly state = { weights: EMPTY, drift: EMPTY, steps: 0, share: 1, gain: 0, checks: 0, watched: 0 };
+  readonly state = { weights: EMPTY, drift: EMPTY, steps: 0, share: 1, gain: 0, checks: 0, watched: 0, alarms: 0 };
 
   resize(experts: number): void {
     this.state.weights = new Float64Array(experts);
     this.state.drift = new Float64Array(2 * experts);
-    this.restart();
+    this.restart(Math.min(0, this.state.steps));
   }
 
   /** Whether the kept weights will do for this row. */
@@ -59,10 +61,10 @@ export class Routine {
       state.gain = Math.max(0, state.gain + step * (2 * pull + step) * lesson.inverseVariance - ALLOWANCE);
     }
     if (state.gain > MOST_GAIN || lesson.unrest > MOST_UNREST || this.drifts(field, lesson.mix, pull)) {
-      this.restart();
+      this.restart(-RETREAT * 2 ** state.alarms++);
       return false;
     }
-    if (state.checks > RENEWAL) state.share = Math.max(LEAST_SHARE, SETTLED / state.steps);
+    if (state.checks > RENEWAL) state.share = Math.max(LEAST_SHARE, (SETTLED / state.steps) ** 2);
     return lesson.studied && state.checks++ % RENEWAL === 0;
   }
 
@@ -82,9 +84,9 @@ export class Routine {
     return alarm;
   }
 
-  private restart(): void {
+  private restart(steps: number): void {
     const { state } = this;
-    state.steps = 0;
+    state.steps = steps;
     state.share = 1;
     state.gain = 0;
     state.checks = 0;

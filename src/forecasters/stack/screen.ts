@@ -1,6 +1,7 @@
 import { median } from "../../base/select.ts";
 import { EMPTY, extended, Scratch } from "../../base/vectors.ts";
 import type { Row } from "../forecaster.ts";
+import { amongExperts } from "./bounds.ts";
 import type { Field, Lesson } from "./lesson.ts";
 import { rateAfter } from "./pace.ts";
 
@@ -11,6 +12,8 @@ const WILD_AT_FIRST = 100;
 const MOST_ACCEPTED = 100;
 /** A spread this many times the running one is a dispute. */
 const DISPUTE = 7;
+/** Squared deviations below this share of the squared mean come from rounding. */
+const ROUNDING = 1e-28;
 const FORGETTING = 0.05;
 /** One round adds at most this multiple of a running squared error. */
 export const MOST_GROWTH = 25;
@@ -34,9 +37,6 @@ const admitted = new Scratch();
 export class Screen {
   /** `usual` is the experts' running squared error, and `accepted` as much of it as counts as normal. */
   readonly state = { usual: 0, accepted: 0, spread: 0, latest: 0, reach: EMPTY };
-  /** Of the row that was last inspected. */
-  lowest = 0.5;
-  highest = 0.5;
 
   resize(experts: number): void {
     this.state.reach = extended(this.state.reach, experts);
@@ -46,28 +46,24 @@ export class Screen {
   inspect(row: Row, field: Field): void {
     const { experts, forecasts, awake, memo } = row;
     const mean = row.mean[0];
-    let lowest = Infinity;
-    let highest = -Infinity;
+    const suspect = WILD * WILD * this.state.accepted;
+    let suspects = 0;
     let mass = 0;
     let squares = 0;
     for (let i = 0; i < experts; i++) {
-      if (awake[i] === 0) continue;
-      const value = forecasts[i];
-      if (value < lowest) lowest = value;
-      if (value > highest) highest = value;
+      const square = awake[i] > 0 ? (forecasts[i] - mean) * (forecasts[i] - mean) : 0;
+      if (square > suspect) suspects++;
       mass += awake[i];
-      squares += (value - mean) * (value - mean);
+      squares += square;
     }
-    this.lowest = lowest;
-    this.highest = highest;
-    memo[CENTRE] = Math.max(lowest, Math.min(highest, mean));
-    memo[SPREAD] = lowest < highest ? squares / row.present : 0;
+    const agreed = squares <= ROUNDING * mean * mean;
+    memo[CENTRE] = agreed ? amongExperts(mean, row) : mean;
+    memo[SPREAD] = agreed ? 0 : squares / row.present;
     memo[MASS] = mass;
     memo[MEDIAN] = 0;
     memo[TOLERANCE] = -1;
-    const furthest = Math.max(highest - mean, mean - lowest);
     // Medians are slow, and most rows need none.
-    if (lowest < highest && furthest * furthest > WILD * WILD * this.state.accepted) this.setTolerance(row);
+    if (suspects > 0 && !agreed) this.setTolerance(row);
     if (memo[TOLERANCE] >= 0 || mass < row.present) measure(row, this.admit(row));
     memo[DISPUTED] = this.state.spread > 0 && memo[SPREAD] > DISPUTE * this.state.spread ? 1 : 0;
     this.recall(row, field);

@@ -2,11 +2,11 @@ import type { StateTree } from "../../base/state.ts";
 import { copy, Scratch } from "../../base/vectors.ts";
 import type { Forecaster, Row } from "../forecaster.ts";
 import { Blend } from "./blend.ts";
-import { Bounds } from "./bounds.ts";
+import { amongExperts, Bounds } from "./bounds.ts";
 import { BIAS_PRIOR, Bias, CALIBRATION_PRIOR, Calibration, type Correction } from "./corrections.ts";
 import { eventJudge, type Judge, PointJudge } from "./judges.ts";
 import { Field, Lesson } from "./lesson.ts";
-import { Accuracy, Consensus, Deviations, type Mixer, Regret } from "./mixers.ts";
+import { Accuracy, Consensus, Deviations, LONG_MEMORY, type Mixer, Regret, SHORT_MEMORY } from "./mixers.ts";
 import { Pace } from "./pace.ts";
 import { Regression } from "./regression.ts";
 import { Routine } from "./routine.ts";
@@ -33,12 +33,10 @@ const NEWS_IN_POOL = 0.9;
 const LEAST_VARIANCE = 1e-200;
 
 const CLOCK = SCREEN_MEMO;
-const LOWEST = CLOCK + 1;
-const HIGHEST = CLOCK + 2;
-const STUDIED = CLOCK + 3;
+const STUDIED = CLOCK + 1;
 /** The blend and then each mix, less the centre. The first mix is the centre itself. */
-const BLENDED = CLOCK + 4;
-const MIXES = CLOCK + 5;
+const BLENDED = CLOCK + 2;
+const MIXES = CLOCK + 3;
 
 const field = new Field();
 const lesson = new Lesson();
@@ -49,7 +47,7 @@ class Knowledge {
   readonly mixers: readonly Mixer[];
   readonly blend: Blend;
   /** Disputes are rare and costly, and would drown among calm rows. They have a further mixer and their own blend. */
-  readonly disputeMixer = new Accuracy(0.02, true);
+  readonly disputeMixer = new Accuracy(LONG_MEMORY);
   readonly disputeBlend: Blend;
   readonly regression = new Regression();
   readonly pace = new Pace();
@@ -57,7 +55,7 @@ class Knowledge {
 
   constructor(settings: StackSettings, ownMixers: number) {
     const { convex, event } = settings;
-    const convexMixers = [new Consensus(), new Accuracy(0.01, true), new Accuracy(0.1, false), new Regret()];
+    const convexMixers = [new Consensus(), new Accuracy(LONG_MEMORY), new Accuracy(SHORT_MEMORY), new Regret()];
     this.mixers = convex ? convexMixers : [...convexMixers, new Deviations()];
     this.blend = new Blend(1 + this.mixers.length + ownMixers);
     this.disputeBlend = new Blend(2 + this.mixers.length + ownMixers);
@@ -90,7 +88,7 @@ export class Stack implements Forecaster {
   private readonly routine = new Routine();
   private readonly counts = { rounds: 0 };
   private readonly judge: Judge;
-  private readonly correction: Correction | undefined;
+  private readonly correction: Correction | undefined = undefined;
   /** Where the correction's features begin in the memo. */
   private readonly features: number;
 
@@ -100,24 +98,22 @@ export class Stack implements Forecaster {
   ) {
     const { event, convex, pool } = settings;
     // In a pool each series also keeps its own record, since the best expert may differ between series.
-    const local = pool ? [new Accuracy(0.01, true)] : [];
+    const local = pool ? [new Accuracy(LONG_MEMORY)] : [];
     const knowledge = shared ?? new Knowledge(settings, local.length);
     const { regression } = knowledge;
     this.knowledge = knowledge;
     this.mixers = [...knowledge.mixers, ...local, knowledge.disputeMixer];
     this.ownMixers = shared ? local : this.mixers;
     this.judge = event ? eventJudge : new PointJudge(settings.lossName, settings.tau);
-    this.correction = convex
-      ? undefined
-      : event
-        ? new Calibration(regression)
-        : new Bias(regression, settings.horizons);
+    if (!convex) this.correction = event ? new Calibration(regression) : new Bias(regression, settings.horizons);
     this.features = MIXES + 1 + this.mixers.length;
     this.memoWidth = this.features + regression.state.coefficients.length;
-    const { screen, bounds, pace, counts, judge, correction } = this;
+    const { screen, routine, bounds, pace, counts, judge, correction } = this;
     this.state = {
-      ...{ screen: screen.state, bounds, pace, counts, judge: judge.state, correction: correction?.state },
-      routine: this.routine.state,
+      bounds,
+      pace,
+      counts,
+      parts: [screen.state, routine.state, judge.state, correction?.state],
       local: local.map(({ state }) => state),
       knowledge: shared ? undefined : knowledge.state,
     };
@@ -135,25 +131,22 @@ export class Stack implements Forecaster {
 
   propose(row: Row, into: Float64Array): void {
     const { memo } = row;
-    const { screen, routine, mixers, correction } = this;
+    const { screen, routine, mixers, correction, features } = this;
     screen.inspect(row, field);
-    const { lowest, highest } = screen;
     memo[CLOCK] = row.clock;
-    memo[LOWEST] = lowest;
-    memo[HIGHEST] = highest;
     const studied = !routine.covers(row.id, field);
     memo[STUDIED] = studied ? 1 : 0;
-    memo[MIXES] = 0;
     const blend = this.knowledge.blendFor(field);
     const used = studied ? blend.weights.length - 1 : 0;
-    for (let k = 0; k < mixers.length; k++) memo[MIXES + 1 + k] = k < used ? mixers[k].mix(field) : 0;
+    for (let at = MIXES; at < features; at++) memo[at] = 0;
+    for (let k = 0; k < used; k++) memo[MIXES + 1 + k] = mixers[k].mix(field);
     memo[BLENDED] = studied ? blend.mix(memo, MIXES) : routine.mix(field);
     const mix = field.centre + memo[BLENDED];
     if (correction === undefined) {
-      into[0] = Math.max(lowest, Math.min(highest, mix));
+      into[0] = amongExperts(mix, row);
       return;
     }
-    const value = this.bounds.confine(mix + correction.offset(row, mix, this.features), lowest, highest);
+    const value = this.bounds.confine(mix + correction.offset(row, mix, features), row);
     const { range } = this.settings;
     into[0] = range ? Math.max(range[0], Math.min(range[1], value)) : value;
   }
@@ -161,7 +154,7 @@ export class Stack implements Forecaster {
   explain(row: Row, weights: Float64Array): number {
     const { experts, memo, proposal } = row;
     this.screen.recall(row, field);
-    if (memo[STUDIED] === 1) this.weigh(weights, 0);
+    if (memo[STUDIED] === 1) this.weigh(weights, false);
     else copy(this.routine.state.weights, 0, weights, 0, experts);
     return this.correction ? proposal[0] - (field.centre + memo[BLENDED]) : 0;
   }
@@ -169,7 +162,7 @@ export class Stack implements Forecaster {
   learn(row: Row): void {
     const { memo } = row;
     const { screen, routine, mixers, knowledge } = this;
-    this.bounds.learn(row, memo[LOWEST], memo[HIGHEST]);
+    this.bounds.learn(row.outcome[0]);
     screen.recall(row, field);
     if (!this.prepareLesson(row)) return;
     if (lesson.studied) {
@@ -177,21 +170,18 @@ export class Stack implements Forecaster {
       for (let k = 1; k < blend.weights.length; k++) mixers[k - 1].learn(field, memo[MIXES + k], lesson);
       blend.learn(memo, MIXES, memo[BLENDED], lesson);
     }
-    if (routine.learn(field, lesson)) this.weigh(routine.state.weights, 1);
+    if (routine.learn(field, lesson)) this.weigh(routine.state.weights, true);
     this.correction?.learn(row, this.features, lesson);
   }
 
-  /**
-   * Writes the blend's weights on the current field. The first `plain` mixers are taken as the plain mean, for weights
-   * that must suit other rows too.
-   */
-  private weigh(weights: Float64Array, plain: number): void {
+  /** Writes the blend's weights on the field. The consensus suits one row only, so in weights to keep it is the mean. */
+  private weigh(weights: Float64Array, toKeep: boolean): void {
     const { experts, awake } = field;
     const shares = this.knowledge.blendFor(field).weights;
     const scores = scratch.take(experts);
     weights.fill(0, 0, experts);
     for (let k = 0; k < shares.length; k++) {
-      if (k <= plain) copy(awake, 0, scores, 0, experts);
+      if (k === 0 || (toKeep && this.mixers[k - 1] instanceof Consensus)) copy(awake, 0, scores, 0, experts);
       else this.mixers[k - 1].mix(field, scores);
       let mass = 0;
       for (let i = 0; i < experts; i++) mass += scores[i];
