@@ -17,22 +17,22 @@ const MOST_GAIN = 5;
 const WINDOW = 250;
 const MOST_DRIFT = 4.5;
 /** Recent squared errors may be this many times the lasting ones. */
-const MOST_UNREST = 3;
+const MOST_UNREST = 2.5;
 /** Its multiples spread evenly over [0, 1) without falling in step with any season. */
 const GOLDEN = (Math.sqrt(5) - 1) / 2;
 
 /**
  * Saves the work of weighing on long, calm series: most rows reuse the latest weights, and only a sample is studied in
- * full. Three alarms bring full study back. The full blend beats the kept weights, the errors lean towards one expert,
+ * full. Three alarms bring full study back. The full blend beats the kept weights, the errors lean to one side or expert,
  * or they grow.
  */
 export class Routine {
-  /** `drift` holds, per expert, the sum of its pulls in this window and of their squares. */
+  /** `drift` holds, per expert, and last for the bias, the sum of its pulls in this window and of their squares. */
   readonly state = { weights: EMPTY, drift: EMPTY, steps: 0, share: 1, gain: 0, checks: 0, watched: 0, alarms: 0 };
 
   resize(experts: number): void {
     this.state.weights = new Float64Array(experts);
-    this.state.drift = new Float64Array(2 * experts);
+    this.state.drift = new Float64Array(2 * experts + 2);
     this.restart(Math.min(0, this.state.steps));
   }
 
@@ -76,9 +76,13 @@ export class Routine {
       drift[2 * i] += wish;
       drift[2 * i + 1] += wish * wish;
     }
+    drift[2 * experts] += pull;
+    drift[2 * experts + 1] += pull * pull;
     if (++state.watched < WINDOW) return false;
+    // An expert who asks for less weight may already have none, but the bias can move both ways.
+    drift[2 * experts] = Math.abs(drift[2 * experts]);
     let alarm = false;
-    for (let i = 0; i < experts; i++) alarm ||= drift[2 * i] > MOST_DRIFT * Math.sqrt(drift[2 * i + 1]);
+    for (let i = 0; i <= experts; i++) alarm ||= drift[2 * i] > MOST_DRIFT * Math.sqrt(drift[2 * i + 1]);
     state.watched = 0;
     drift.fill(0);
     return alarm;
