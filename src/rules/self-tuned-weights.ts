@@ -1,6 +1,6 @@
 import { EMPTY, extended } from "../base/vectors.ts";
 import { weighExponentially } from "./exponential-weights.ts";
-import type { Feedback, Rule } from "./rule.ts";
+import { addRegrets, type Feedback, type Rule } from "./rule.ts";
 import { VarianceRate } from "./variance-rate.ts";
 
 /** Exponential weights whose rate follows the data, for losses without a known range or horizon. */
@@ -19,9 +19,8 @@ export class SelfTunedWeights implements Rule {
   }
 
   update(feedback: Feedback): void {
-    const { gains, awake, own, scale } = feedback;
     const { regret, tuner } = this.state;
     tuner.observe(this, regret.length, feedback);
-    for (let i = 0; i < regret.length; i++) regret[i] += awake[i] * scale * (gains[i] - own);
+    addRegrets(regret, feedback, feedback.own);
   }
 }

@@ -1,5 +1,8 @@
 import { EMPTY } from "../../base/vectors.ts";
 
+/** Below this variance, dividing by it could overflow. */
+export const LEAST_VARIANCE = 1e-150;
+
 /** A row of forecasts after screening. One object is reused for every round of every series. */
 export class Field {
   experts = 0;

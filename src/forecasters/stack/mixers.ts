@@ -2,7 +2,7 @@ import type { StateTree } from "../../base/state.ts";
 import { EMPTY, extended, Scratch } from "../../base/vectors.ts";
 import { MLpol } from "../../rules/mlpol.ts";
 import { type Feedback, weighOrShare } from "../../rules/rule.ts";
-import type { Field, Lesson } from "./lesson.ts";
+import { type Field, LEAST_VARIANCE, type Lesson } from "./lesson.ts";
 import { Regression } from "./regression.ts";
 
 /** One way to weigh the experts. No single way suits all data, so the stack runs several. */
@@ -27,7 +27,7 @@ export class Consensus implements Mixer {
   }
 
   mix({ experts, forecasts, awake, centre, spread }: Field, weights?: Float64Array): number {
-    const width = spread > 0 ? spread : 1;
+    const width = Math.max(spread, LEAST_VARIANCE);
     let mass = 0;
     let total = 0;
     for (let i = 0; i < experts; i++) {

@@ -117,7 +117,7 @@ export class Screen {
     const deviation = median(values, count);
     if (accepted === 0 && deviation === 0) return;
     memo[MEDIAN] = middle;
-    memo[TOLERANCE] = (accepted > 0 ? WILD : WILD_AT_FIRST) * Math.sqrt(deviation * deviation + accepted);
+    memo[TOLERANCE] = (accepted > 0 ? WILD : WILD_AT_FIRST) * Math.hypot(deviation, Math.sqrt(accepted));
   }
 
   private admit({ experts, forecasts, awake, memo }: Row): Float64Array {

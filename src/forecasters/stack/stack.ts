@@ -5,7 +5,7 @@ import { Blend } from "./blend.ts";
 import { amongExperts, Bounds } from "./bounds.ts";
 import { BIAS_PRIOR, Bias, CALIBRATION_PRIOR, Calibration, type Correction } from "./corrections.ts";
 import { eventJudge, type Judge, PointJudge } from "./judges.ts";
-import { Field, Lesson } from "./lesson.ts";
+import { Field, LEAST_VARIANCE, Lesson } from "./lesson.ts";
 import { Accuracy, Consensus, Deviations, LONG_MEMORY, type Mixer, Regret, SHORT_MEMORY } from "./mixers.ts";
 import { Pace } from "./pace.ts";
 import { Regression } from "./regression.ts";
@@ -29,8 +29,6 @@ export interface StackSettings {
 /** Rows scored together share their errors: n of one series, or of n series, count as n to these powers. */
 const NEWS_IN_BLOCK = 0.2;
 const NEWS_IN_POOL = 0.9;
-/** Below this variance, its inverse could overflow. */
-const LEAST_VARIANCE = 1e-200;
 
 const CLOCK = SCREEN_MEMO;
 const STUDIED = CLOCK + 1;
