@@ -121,7 +121,7 @@ export class CellReader {
       return `${quote(text)} is not a date in the order ${order} of the other rows. Correct it, or give the order with --dates`;
     }
     const kind = this.dated.get(column) === false ? "a number, as the times above it are" : "a date or time";
-    return `${quote(text)} is not ${kind}. Write it as 2024-01-31 or like the others, delete the row, or name another column with --time`;
+    return `${quote(text)} is not ${kind}. Write it as 2024-01-31 or like the others, delete the row, name another column with --time, or --exclude this one to take the rows in order`;
   }
 
   private place(block: Block, row: number, column: number): string {

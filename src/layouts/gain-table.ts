@@ -4,11 +4,12 @@ import type { Batch, FormatOptions, OutputColumn, Source } from "../formats/tabl
 import { whyNoForecast } from "./bystanders.ts";
 import type { LayoutOptions, Reading } from "./dataset.ts";
 import { Header, listed } from "./header.ts";
-import { findTime } from "./key-columns.ts";
 import { KeyReader } from "./key-reader.ts";
-import { SERIES, UNNAMED } from "./names.ts";
+import { checkNamedColumns, nameTest } from "./named-columns.ts";
+import { SERIES } from "./names.ts";
 import { CLOCK_NOTE, readingOf } from "./reading.ts";
-import { checkNamedColumns, nameTest, type Roles, refuseTwins } from "./roles.ts";
+import { checkExpertNames, leaveExcluded, type Roles } from "./roles.ts";
+import { findTime } from "./time-column.ts";
 
 export type GainTableOptions = FormatOptions & Pick<LayoutOptions, "time" | "experts" | "exclude">;
 
@@ -65,19 +66,14 @@ export async function openGainTable(source: Source, options: GainTableOptions = 
 
 function assignRoles(header: Header, options: GainTableOptions): Roles {
   for (const flag of ["experts", "exclude"] as const) {
-    const stranger = options[flag]?.find((name) => header.called(name).length === 0);
+    const stranger = options[flag]?.find((name) => !header.has(name) && header.called(name).length === 0);
     if (stranger === undefined) continue;
     const cause = `there is no column ${quote(stranger)} for --${flag}`;
     throw new SafehedgeError("option", `${header.table.name}: ${cause}. The columns are: ${listed(header.names)}.`);
   }
-  const [isListed, isExcluded] = [options.experts, options.exclude].map((names) => {
-    const holds = nameTest(names);
-    return (column: number): boolean => holds(header.names[column]);
-  });
-  for (const column of header.free()) {
-    if (isExcluded(column)) header.leave(column, "--exclude");
-    else if (UNNAMED.test(header.names[column]) && header.is(column, "empty")) header.take(column);
-  }
+  const isNamed = nameTest(options.experts);
+  const isListed = (column: number): boolean => isNamed(header.names[column]);
+  leaveExcluded(header, options);
   const time = header.take(options.time === undefined ? findTime(header, isListed) : header.called(options.time)[0]);
   const series = header.first(SERIES, (column) => !isListed(column) && new Set(header.table.sample[column]).size > 1);
   if (series !== undefined) {
@@ -96,10 +92,7 @@ function assignRoles(header: Header, options: GainTableOptions): Roles {
       `no column holds gains. Give one column of numbers for each expert. The columns are: ${listed(header.names)}`,
     );
   }
-  const unnamed = columns.find((column) => header.names[column] === "");
-  if (unnamed !== undefined)
-    header.refuse(`column ${header.show(unnamed)} holds numbers. Name it in the header, or delete it`);
-  refuseTwins(header, columns);
+  checkExpertNames(header, columns);
   const forecasts = columns.map((column) => ({ expert: header.names[column], column }));
   return { header, series: [], time, forecasts, labels: [] };
 }

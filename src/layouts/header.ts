@@ -13,6 +13,7 @@ export class Header {
   readonly plain: readonly string[];
   readonly leftOut: LeftOut[] = [];
   private readonly taken = new Set<number>();
+  private spelled: Set<string> | undefined;
 
   constructor(
     readonly table: Table,
@@ -31,11 +32,24 @@ export class Header {
     return kinds.includes(this.table.kinds[column]);
   }
 
+  has(name: string): boolean {
+    this.spelled ??= new Set(this.names);
+    return this.spelled.has(name);
+  }
+
+  /** Whether a column is one of a run of letters, as `h` is beside `g`. Then it is an expert, whatever else `h` means. */
+  isLettered(column: number): boolean {
+    const name = this.names[column];
+    const neighbours = [-1, 1].map((step) => String.fromCharCode(name.charCodeAt(0) + step));
+    // R calls its row names X, and y is the outcome.
+    return /^[a-z]$/i.test(name) && neighbours.some((letter) => !/y/i.test(letter) && this.has(letter));
+  }
+
   /** The columns that a user's name means: spelled exactly or, failing that, in another case or with other spaces. */
   called(name: string): number[] {
     const all = [...this.names.keys()];
-    const exact = all.filter((column) => this.names[column] === tidyName(name));
-    const plain = plainName(name);
+    const [tidy, plain] = [tidyName(name), plainName(name)];
+    const exact = all.filter((column) => this.names[column] === tidy);
     return exact.length > 0 || plain === "" ? exact : all.filter((column) => this.plain[column] === plain);
   }
 

@@ -1,6 +1,6 @@
 import { quote, SafehedgeError } from "../../base/errors.ts";
 import { listed } from "../header.ts";
-import { nameTest } from "../roles.ts";
+import { nameTest } from "../named-columns.ts";
 import { type HubFiles, wholeText } from "./files.ts";
 
 export interface ModelChoice {

@@ -1,0 +1,63 @@
+import type { Table } from "../formats/table.ts";
+import type { LayoutOptions } from "./dataset.ts";
+import { listed } from "./header.ts";
+import { namesOutcomes, OUTCOME, stemOf } from "./names.ts";
+import { assignRoles, type Roles } from "./roles.ts";
+
+/** The roles in several tables, some of which show only beside the others. */
+export function assignRolesTogether(tables: readonly Table[], given: LayoutOptions): Roles[] {
+  const options = { ...given, actual: given.actual ?? tables.map(fableResponse).find(Boolean) };
+  const apart = tables.map((table) => assignRoles(table, options, true));
+  const together = nameByFile(options.partial ? apart : forecastsUnderOutcomesName(apart));
+  if (!options.experts && !options.exclude) refuseMeasurements(together);
+  return together;
+}
+
+/** fable names its column of distributions, such as `N(3, 0.5)`, after what was forecast. */
+function fableResponse({ header, sample }: Table): string | undefined {
+  if (!header.includes(".model") || !header.includes(".mean")) return undefined;
+  return header.find(
+    (name, column) => name !== ".model" && /^(?:\w+\(.*\d.*\)|sample\[\d+\])$/.test(sample[column][0]),
+  );
+}
+
+/** Where every file seems to hold only outcomes, as `y` or `sales`, the files' names tell which hold forecasts. */
+function forecastsUnderOutcomesName(tables: readonly Roles[]): readonly Roles[] {
+  const holdsOutcomes = ({ header, actual }: Roles): boolean =>
+    namesOutcomes(header.table.name) || OUTCOME.includes(header.plain[actual ?? -1]);
+  if (tables.some(({ forecasts }) => forecasts.length > 0) || !tables.some(holdsOutcomes)) return tables;
+  return tables.map((roles) =>
+    roles.actual === undefined || holdsOutcomes(roles)
+      ? roles
+      : { ...roles, actual: undefined, forecasts: [{ expert: "", column: roles.actual }] },
+  );
+}
+
+/** A file's only forecast takes the file's name, if its column's name says nothing or is the same as in another file. */
+function nameByFile(tables: readonly Roles[]): Roles[] {
+  const nameOf = ({ forecasts, model }: Roles): string | undefined =>
+    model === undefined && new Set(forecasts.map(({ expert }) => expert)).size === 1 ? forecasts[0].expert : undefined;
+  const names = tables.map(nameOf);
+  const stems = tables.map(({ header }) => stemOf(header.table.name));
+  return tables.map((roles, i) => {
+    const name = names[i];
+    if (name === undefined || (name !== "" && names.indexOf(name) === names.lastIndexOf(name))) return roles;
+    const path = roles.header.table.name;
+    const expert =
+      stems.indexOf(stems[i]) === stems.lastIndexOf(stems[i]) ? stems[i] : path.split(/[/\\]/).slice(-2).join("/");
+    return { ...roles, forecasts: roles.forecasts.map((forecast) => ({ ...forecast, expert })) };
+  });
+}
+
+/** The only file with outcomes may be a history, with other measurements beside them. */
+function refuseMeasurements(tables: readonly Roles[]): void {
+  const [history, another] = tables.filter(({ actual }) => actual !== undefined);
+  if (!history || another || history.model !== undefined) return;
+  const expertsIn = ({ forecasts }: Roles): string[] => forecasts.map(({ expert }) => expert);
+  const elsewhere = new Set(tables.filter((roles) => roles !== history).flatMap(expertsIn));
+  const beside = expertsIn(history);
+  if (beside.length === 0 || beside.some((expert) => elsewhere.has(expert))) return;
+  history.header.refuse(
+    `${listed(beside)} beside the outcomes may or may not be forecasts. List the forecasts with --experts, or leave the rest out with --exclude`,
+  );
+}

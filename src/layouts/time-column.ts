@@ -1,0 +1,56 @@
+import { isCalendar } from "./bystanders.ts";
+import { type Header, listed } from "./header.ts";
+import { MAYBE_TIME, TIME, UNNAMED } from "./names.ts";
+import { isCounting, movesBy, wholeNumbersOf } from "./patterns.ts";
+
+/** The column of times: dates under a usual name, else the only dates, else numbers under a usual name. */
+export function findTime(header: Header, isExpert: (column: number) => boolean): number | undefined {
+  const free = header.free().filter((column) => !isExpert(column));
+  const dated = free.filter((column) => header.is(column, "date"));
+  const usual = header.first([...TIME, ...MAYBE_TIME], (column) => dated.includes(column));
+  if (usual !== undefined) return usual;
+  const numbered = header.first(TIME, (column) => !isExpert(column) && !mayBeExpert(header, column));
+  if (numbered !== undefined && (dated.length === 0 || header.plain[numbered] === "ds")) return numbered;
+  if (dated.length < 2) return dated[0] ?? findCount(header, free);
+  const names = listed(dated.map((column) => header.names[column]));
+  return (
+    dated.find((column) => UNNAMED.test(header.names[column])) ??
+    header.refuse(`${names} all hold dates. Name one with --time, and any other with --cutoff`)
+  );
+}
+
+/** `t` and `period` also name experts. */
+function mayBeExpert(header: Header, column: number): boolean {
+  const isFractional = header.is(column, "number", "empty") && !wholeNumbersOf(header, column);
+  return header.isLettered(column) || (["t", "period"].includes(header.plain[column]) && isFractional);
+}
+
+/** A column such as `year` or `round` that is the whole time. Months and weeks that may start over are not. */
+function findCount(header: Header, free: readonly number[]): number | undefined {
+  const parts = free.filter((column) => isCalendar(header, column) || header.plain[column] === "step");
+  const whole = header.first(MAYBE_TIME, (column) => free.includes(column) && neverStartsOver(header, column));
+  if (whole !== undefined && (header.plain[whole] !== "year" || parts.length === 1)) return whole;
+  for (const column of parts) refuseNewestFirst(header, column, parts.length);
+  return undefined;
+}
+
+function neverStartsOver(header: Header, column: number): boolean {
+  const numbers = wholeNumbersOf(header, column);
+  const plain = header.plain[column];
+  if (!numbers || plain === "index") return false;
+  if (plain === "year") return numbers.every((year) => year >= 1000 && year <= 2200) || isCounting(numbers);
+  if (plain === "round") return true;
+  // Such as 202401 for a month or week, or days counted on through the years.
+  const isStamp = (value: number): boolean => /^(?:19|20)\d\d(?:[0-5]\d|[01]\d[0-3]\d)$/.test(String(value));
+  return numbers.every(isStamp) || (isCounting(numbers) && numbers.some((value) => value > 366));
+}
+
+/** Without a time the rows are taken in order, so they must not run backward. */
+function refuseNewestFirst(header: Header, column: number, parts: number): void {
+  const numbers = wholeNumbersOf(header, column) ?? [];
+  const isYear = header.plain[column] === "year";
+  if (!movesBy(-1, numbers) || !(isYear || isCounting(numbers))) return;
+  const name = header.show(column);
+  const remedy = parts === 1 ? `give --time ${name}` : "join the parts of the time into one date";
+  header.refuse(`${name} counts down, so the newest rows seem to come first. Sort them oldest first, or ${remedy}`);
+}

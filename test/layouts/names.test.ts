@@ -1,0 +1,100 @@
+import { describe, expect, test } from "vitest";
+import { combineFiles, day } from "../support/tables.ts";
+
+const table = (header, row, length = 12) => `${header}\n${Array.from({ length }, (_, i) => row(i)).join("\n")}\n`;
+const wave = (i, pace = 1) => (10.005 + 5 * Math.sin(pace * i)).toFixed(3);
+const three = (i) => [wave(i), wave(i, 1.01), wave(i, 0.98)].join();
+const run = (files, layout = {}) => combineFiles(files, { method: "mlpol", layout });
+const read = async (files, layout = {}) => (await run(files, layout)).summary.reading;
+
+describe("small tables of whole numbers", () => {
+  test.each([
+    ["a,b", (i) => [i, i, i + 10]],
+    ["good,bad", (i) => [i, i + 0.5, i + 100]],
+    ["e1,e2", (i) => [5, 5, i]],
+    ["a,b", (i) => ["", i, i + 0.5]],
+    ["g,h,m,n,s,t", () => [1, 2, 2, 2, 2, 2, 2]],
+    ["model,mean", (i) => [10, 11 + (i % 3), 12]],
+    ["quantile,linear", (i) => [1, (i + 1) / 20, 0.5]],
+    ["period,trend", (i) => [1, wave(i), 3]],
+  ])("have the experts %s, with or without times", async (names, row) => {
+    for (const length of [1, 2, 12].filter((rows) => rows > 1 || !names.includes("quantile"))) {
+      const timed = await read(table(`time,actual,${names}`, (i) => [i, ...row(i)], length));
+      expect(timed.experts.join()).toBe(names);
+    }
+    if (!names.includes("quantile")) expect((await read(table(`actual,${names}`, row))).experts.join()).toBe(names);
+  });
+});
+
+describe("no forecast is made of", () => {
+  test.each([
+    ["residual", (i) => wave(i, 3)],
+    ["a_error", (i) => wave(i, 3)],
+    ["a-q-10", (i) => wave(i, 3)],
+    ["weekday", (i) => (i === 3 ? "NA" : i % 7)],
+    ["row_id", (i) => (i === 3 ? "" : i)],
+    ["note", (i) => (i === 1100 ? "checked" : "")],
+  ])("%s", async (name, cell) => {
+    const { experts, leftOut } = await read(table(`time,actual,a,b,${name}`, (i) => [i, three(i), cell(i)], 1200));
+    expect(experts).toEqual(["a", "b"]);
+    expect(leftOut.map(({ what }) => what)).toEqual([`column "${name}"`]);
+  });
+
+  test.each([
+    ["numbers", (i) => 101 + 104 * (i % 2)],
+    ["towns that start like days", (i) => ["Montreal", "Sunderland"][i % 2]],
+  ])("series told apart by %s under an unknown name", (_, id) =>
+    expect(run(table("Filiale,date,actual,a,b", (i) => [id(i), day(i >> 1), three(i)]))).rejects.toThrow("--series"),
+  );
+});
+
+describe("time is never run backward", () => {
+  test.each([
+    ["year", (i) => 1960 + 5 * i],
+    ["month", (i) => 202301 + i + (i > 11 ? 88 : 0)],
+    ["round", (i) => 10 * i],
+  ])("where %s is the whole time", async (name, time) => {
+    const rowAt = (i) => [time(i), three(i)];
+    const forward = await run(table(`${name},actual,a,b`, rowAt, 14));
+    const backward = await run(table(`${name},actual,a,b`, (i) => rowAt(13 - i), 14));
+    expect(backward.combined.toReversed()).toEqual(forward.combined);
+  });
+
+  test.each([
+    ["week", (i) => 12 - i, '--time "week"'],
+    ["step", (i) => 12 - i, '--time "step"'],
+    ["year,month", (i) => [2020, 12 - i], "into one date"],
+    ["cutoff,time", (i) => [day(i), i], "cannot be compared"],
+    ["cutoff,time", (i) => [`fold${i}`, i], 'column "cutoff"'],
+  ])("where %s cannot give the order", (names, keys, remedy) =>
+    expect(run(table(`${names},actual,a,b`, (i) => [keys(i), three(i)]))).rejects.toThrow(remedy),
+  );
+});
+
+describe("files as other tools write them", () => {
+  const one = (header, cells) => `${header}\n2020-01-01,${cells}\n`;
+  test.each(
+    Object.entries({
+      "tidyr's pivot_longer": "time,name,value\n1,a,2\n1,b,4\n1,actual,1\n",
+      "fable, beside the data that it was fitted to": {
+        "fc.csv": '.model,Month,Turnover,.mean\na,2019 Jan,"N(2, 0.5)",2\nb,2019 Jan,"t(N(1.4, 0.5))",4\n',
+        "retail.csv": "Month,Turnover\n2018 Dec,7\n2019 Jan,1\n",
+      },
+      statsmodels: {
+        "a.csv": one(",mean,mean_se,mean_ci_lower,mean_ci_upper", "2,0.4,1,3"),
+        "b.csv": one(",predicted_mean", 4),
+        "actuals.csv": one("date,sales", 1),
+      },
+      "every value called y": { "a.csv": one("ds,y", 2), "b.csv": one("ds,y", 4), "actuals.csv": one("ds,y", 1) },
+      "models in files named like outcomes": {
+        "model_y.csv": one("date,a", 2),
+        "target_forecast.csv": one("date,b", 4),
+        "history.csv": one("date,actual", 1),
+      },
+    }),
+  )("%s", async (_, files) => {
+    const { summary, rows } = await run(files);
+    expect(summary.reading.experts).toEqual(["a", "b"]);
+    expect(rows).toMatchObject([{ actual: 1, baseline: 3 }]);
+  });
+});
