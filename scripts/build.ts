@@ -1,10 +1,18 @@
-// Bundles the command line, which starts faster from a few files than from many, and the page. tsc builds the library.
+// Bundles the library, the command line and the page.
 import { createHash } from "node:crypto";
 import { copyFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build, type Metafile } from "esbuild";
 
 const PAGE = "dist/page";
 const FOR_BROWSERS = { bundle: true, minify: true, metafile: true, target: ["chrome114", "firefox115", "safari16.4"] };
+const FOR_NODE = {
+  bundle: true,
+  splitting: true,
+  format: "esm",
+  platform: "node",
+  target: "node20",
+  packages: "external",
+} as const;
 
 /** The licences of the packages in a bundle, which ask to travel with it. Packages with the same text share it. */
 function licencesOf({ outputs }: Metafile): string {
@@ -22,15 +30,16 @@ function licencesOf({ outputs }: Metafile): string {
 
 async function buildCommandLine(): Promise<void> {
   await build({
+    ...FOR_NODE,
     entryPoints: { safehedge: "src/cli/main.ts", worker: "src/node/worker.ts" },
     outdir: "dist/bin",
-    bundle: true,
-    splitting: true,
-    format: "esm",
-    platform: "node",
-    target: "node20",
-    packages: "external",
   });
+}
+
+/** The engine's many small functions run faster within one module. tsc adds the declarations. */
+async function buildLibrary(): Promise<void> {
+  const entryPoints = ["src/index.ts", "src/readers.ts", "src/node/sources.ts"];
+  await build({ ...FOR_NODE, entryPoints, outdir: "dist/lib" });
 }
 
 /** The style and script that every report carries inside it. */
@@ -63,4 +72,4 @@ async function buildPage(): Promise<void> {
 }
 
 rmSync("dist", { recursive: true, force: true });
-await Promise.all([buildCommandLine(), buildPage()]);
+await Promise.all([buildLibrary(), buildCommandLine(), buildPage()]);

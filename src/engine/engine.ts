@@ -6,7 +6,8 @@ import type { Loss } from "../losses/loss.ts";
 import { buildForecaster } from "../methods/build.ts";
 import { methods } from "../methods/table.ts";
 import { BET_WIDTH } from "../net/net.ts";
-import { type Chunk, widthOf } from "./chunk.ts";
+import { blend } from "../net/step.ts";
+import { type Chunk, type Issued, widthOf } from "./chunk.ts";
 import { Intake, speaks } from "./intake.ts";
 import { Learners } from "./learners.ts";
 import { type Lineup, Roster } from "./roster.ts";
@@ -29,6 +30,8 @@ export interface EngineOptions {
   /** A series' number of rows, as the default horizon. */
   readonly roundsOf?: (series: string) => number;
 }
+
+const LARGEST_PROPOSAL = 1e100;
 
 const scratch = new Scratch();
 
@@ -121,10 +124,33 @@ export class Engine {
     const { round } = this;
     round.fit(lineup.columns.length, widthOf(chunk), memoSize(learner, widthOf(chunk)));
     round.levels = chunk.levels ?? EMPTY;
-    this.intake.gather(chunk, row, lineup.columns, round);
-    const ticket = this.decide(track, learner, horizon, chunk.anchor === undefined ? Number.NaN : chunk.anchor[row]);
+    this.intake.gather(chunk, row, lineup, round);
+    round.horizon = horizon;
+    this.decide(track, learner, chunk.anchor === undefined ? Number.NaN : chunk.anchor[row]);
+    const ticket = this.hold();
     for (const watcher of this.watchers) watcher.issued?.(track, round, chunk, row);
     return ticket;
+  }
+
+  /**
+   * Passes the latest ticket, issued for row `from`, on to each row up to `last`: it is scored, and then issued anew.
+   * This is `score` and `issue` in turn, for single values, while no expert joins and nobody watches.
+   */
+  passOn(track: Track, chunk: Chunk, from: number, last: number, { combined, baseline }: Issued): void {
+    const { round, intake } = this;
+    const { actual } = chunk;
+    const learner = this.learner(track, 0);
+    const lineup = track.roster.lineUp(chunk.experts);
+    for (let row = from + 1; row <= last; row++) {
+      this.clock++;
+      round.outcome[0] = actual[row - 1];
+      this.settle(track, learner, round);
+      intake.gather(chunk, row, lineup, round);
+      this.decide(track, learner, Number.NaN);
+      combined[row] = round.issued[0];
+      baseline[row] = round.baseline[0];
+    }
+    (this.live as Ticket).id = round.id;
   }
 
   /** Chooses weights for a round of gains, in which every expert is awake. They are in `round.issued`. */
@@ -135,7 +161,9 @@ export class Engine {
     this.round.fit(experts, experts, learner.memoWidth);
     this.round.awake.fill(1);
     this.round.present = experts;
-    return this.decide(track, learner, 0, Number.NaN);
+    this.round.horizon = 0;
+    this.decide(track, learner, Number.NaN);
+    return this.hold();
   }
 
   /** Scores a ticket against its `actual`, or against gains scaled to [0, 1] in the roster's order. */
@@ -143,16 +171,7 @@ export class Engine {
     const round = this.reopen(track, ticket);
     if (gains) copy(gains, 0, round.outcome, 0, round.width);
     else round.outcome[0] = ticket.actual;
-    const { loss } = this;
-    const { score } = track;
-    const baselineLoss = loss.value(round.baseline, 0, round);
-    score.add(loss.value(round.issued, 0, round), baselineLoss);
-    if (ticket.id > track.counts.latestScored) track.counts.latestScored = ticket.id;
-    track.net?.settle(round, baselineLoss);
-    track.scorecard?.add(round, loss, baselineLoss);
-    if (this.pool) round.unit = score.baselineLoss / score.rounds;
-    round.clock = this.clock;
-    this.learner(track, ticket.horizon).learn(round);
+    this.settle(track, this.learner(track, ticket.horizon), round);
     for (const watcher of this.watchers) watcher.scored?.(track, round, ticket);
     this.recycle(ticket);
   }
@@ -217,33 +236,57 @@ export class Engine {
     return track.roster.lineUp(chunk.experts);
   }
 
-  private decide(track: Track, learner: Forecaster, horizon: number, anchor: number): Ticket {
+  private decide(track: Track, learner: Forecaster, anchor: number): void {
     const { round } = this;
-    const { width, baseline, proposal } = round;
     round.id = track.counts.issued++;
-    round.horizon = horizon;
     round.clock = this.clock;
-    track.baseline.propose(round, baseline);
-    if (!this.isPoint) this.intake.tidy(baseline, round, anchor);
-    learner.propose(round, proposal);
-    let sane = true;
-    for (let k = 0; k < width; k++) sane &&= Math.abs(proposal[k]) < 1e100;
-    if (!sane) copy(baseline, 0, proposal, 0, width);
-    else if (!this.isPoint) this.intake.tidy(proposal, round, anchor);
-
-    if (track.net) track.net.issue(round);
+    track.baseline.propose(round, round.baseline);
+    learner.propose(round, round.proposal);
+    const value = round.proposal[0];
+    if (this.isPoint === false || !(Math.abs(value) < LARGEST_PROPOSAL)) this.mendAndIssue(track, anchor);
+    else if (track.net !== undefined) track.net.issue(round);
     else {
       round.trust = 1;
-      copy(proposal, 0, round.issued, 0, width);
+      round.issued[0] = value;
     }
-    if (!sane) round.trust = 0;
+  }
 
+  /** Makes the baseline and the proposal valid first. A proposal that is not finite gives way to the baseline. */
+  private mendAndIssue({ net }: Track, anchor: number): void {
+    const { round, intake } = this;
+    const { width, baseline, proposal } = round;
+    let sane = true;
+    for (let k = 0; k < width; k++) sane &&= Math.abs(proposal[k]) < LARGEST_PROPOSAL;
+    intake.tidy(baseline, round, anchor);
+    if (sane) intake.tidy(proposal, round, anchor);
+    else copy(baseline, 0, proposal, 0, width);
+    if (net) net.issue(round);
+    else blend(round, 1);
+    if (!sane) round.trust = 0;
+  }
+
+  private settle(track: Track, learner: Forecaster, round: Round): void {
+    const { loss } = this;
+    const { score, counts, net, scorecard } = track;
+    const baselineLoss = loss.value(round.baseline, 0, round);
+    score.add(loss.value(round.issued, 0, round), baselineLoss);
+    if (round.id > counts.latestScored) counts.latestScored = round.id;
+    if (net !== undefined) net.settle(round, baselineLoss);
+    if (scorecard !== undefined) scorecard.add(round, loss, baselineLoss);
+    if (this.pool !== undefined) round.unit = score.baselineLoss / score.rounds;
+    round.clock = this.clock;
+    learner.learn(round);
+  }
+
+  /** A ticket for the latest round. */
+  private hold(): Ticket {
+    const { round } = this;
     const ticket = this.spare ?? new Ticket();
     this.spare = ticket.next;
     ticket.id = round.id;
-    ticket.horizon = horizon;
+    ticket.horizon = round.horizon;
     ticket.experts = round.experts;
-    ticket.width = width;
+    ticket.width = round.width;
     ticket.levels = round.levels;
     ticket.due = -1;
     this.live = ticket;

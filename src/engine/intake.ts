@@ -4,6 +4,7 @@ import type { Loss } from "../losses/loss.ts";
 import type { Shape } from "../losses/shape.ts";
 import { type Chunk, widthOf } from "./chunk.ts";
 import { LARGEST_VALUE } from "./options.ts";
+import type { Lineup } from "./roster.ts";
 import type { Round } from "./round.ts";
 import type { Plan } from "./settings.ts";
 
@@ -34,11 +35,16 @@ export class Intake {
   private readonly low: number;
   private readonly high: number;
   private readonly remedy: string;
+  private readonly takesPoints: boolean;
+  /** Values have narrower bounds than the limit on their size. */
+  private readonly bounded: boolean;
 
   constructor({ context: { shape, loss, range } }: Plan) {
     this.shape = shape;
     this.loss = loss;
     const probabilities = shape === "event" || shape === "category";
+    this.takesPoints = shape === "point" || shape === "event";
+    this.bounded = probabilities || range !== undefined;
     this.low = probabilities ? 0 : Math.max(range?.[0] ?? -Infinity, -LARGEST_VALUE);
     this.high = probabilities ? 1 : Math.min(range?.[1] ?? Infinity, LARGEST_VALUE);
     if (probabilities) this.remedy = "is not a probability. Give a number from 0 to 1";
@@ -58,6 +64,11 @@ export class Intake {
     return this.loss.refuses?.(outcome) ?? (inRange ? undefined : `the outcome ${outcome} ${this.remedy}`);
   }
 
+  /** Whether a single outcome is known and can be scored. */
+  isUsual(outcome: number): boolean {
+    return outcome >= this.low && outcome <= this.high && this.loss.refuses?.(outcome) === undefined;
+  }
+
   /** The row's outcome, checked; NaN if it is not known. */
   outcome(chunk: Chunk, row: number): number {
     const outcome = chunk.actual[row];
@@ -74,8 +85,42 @@ export class Intake {
   }
 
   /** Copies a row into the round, each expert from its column, and takes the mean. */
-  gather(chunk: Chunk, row: number, columns: Int32Array, round: Round): void {
-    if (round.width > 1 || chunk.activity !== undefined || this.shape === "category") {
+  gather(chunk: Chunk, row: number, lineup: Lineup, round: Round): void {
+    if (round.allAwake === true && lineup.complete === true && this.gatherAll(chunk, row, lineup.columns, round))
+      return;
+    this.gatherChecking(chunk, row, lineup.columns, round);
+  }
+
+  /** Usually everyone speaks, as in the round before, and one test of the whole row shows every value to be in bounds. */
+  private gatherAll(chunk: Chunk, row: number, columns: Int32Array, round: Round): boolean {
+    if (this.bounded === true) return false;
+    const { length } = columns;
+    const { forecasts } = round;
+    const source = chunk.forecasts;
+    const start = row * length;
+    let total = 0;
+    let size = 0;
+    const odd = length & 1;
+    if (odd === 1) {
+      forecasts[0] = source[start + columns[0]];
+      total += forecasts[0];
+      size = Math.abs(total);
+    }
+    // Two at a time, since each pass through a loop checks its arrays anew.
+    for (let i = odd; i < length; i += 2) {
+      const one = source[start + columns[i]];
+      const other = source[start + columns[i + 1]];
+      forecasts[i] = one;
+      forecasts[i + 1] = other;
+      total = total + one + other;
+      size += Math.abs(one) + Math.abs(other);
+    }
+    round.mean[0] = total / length;
+    return size <= LARGEST_VALUE;
+  }
+
+  private gatherChecking(chunk: Chunk, row: number, columns: Int32Array, round: Round): void {
+    if (!this.takesPoints || chunk.activity !== undefined) {
       this.gatherVectors(chunk, row, columns, round);
       return;
     }
@@ -100,6 +145,7 @@ export class Intake {
       }
     }
     round.present = present;
+    round.allAwake = present === columns.length;
     round.mean[0] = total / present;
   }
 
@@ -119,6 +165,7 @@ export class Intake {
   private gatherVectors(chunk: Chunk, row: number, columns: Int32Array, round: Round): void {
     const { forecasts, awake, mean, width } = round;
     let present = 0;
+    round.allAwake = false;
     mean.fill(0, 0, width);
     for (let i = 0, at = 0; i < columns.length; i++, at += width) {
       if (columns[i] < 0 || !speaks(chunk, row, columns[i])) {

@@ -2,7 +2,7 @@ import { SafehedgeError } from "../base/errors.ts";
 import { copy } from "../base/vectors.ts";
 import { type Chunk, type Issued, widthOf } from "./chunk.ts";
 import type { Engine } from "./engine.ts";
-import { hasForecast } from "./intake.ts";
+import { hasForecast, type Intake } from "./intake.ts";
 import type { Ticket } from "./round.ts";
 import type { Track } from "./track.ts";
 
@@ -38,6 +38,8 @@ export class Replay {
     const { round } = engine;
     const { series, time: times, cutoff: cutoffs, known, horizon } = chunk;
     const width = widthOf(chunk);
+    const plain = !cutoffs && !horizon && !chunk.activity && !chunk.levels && !chunk.categories;
+    const prompt = plain && this.block === 1 && this.delay === 0 && !this.pooled && engine.watchers.length === 0;
     for (let row = from; row < to; row++) {
       const name = series === undefined ? "" : series[row];
       const track = this.latest?.name === name ? this.latest : engine.track(name);
@@ -46,7 +48,7 @@ export class Replay {
       const time = times === undefined ? Number.NaN : times[row];
       const cutoff = cutoffs === undefined ? Number.NaN : cutoffs[row];
       if (timeline.isPast(time, cutoff)) throw new OutOfOrder();
-      const actual = engine.intake.outcome(chunk, row);
+      engine.intake.outcome(chunk, row);
       timeline.advance(time, cutoff, this.block);
       if (!hasForecast(chunk, row)) {
         track.counts.empty++;
@@ -62,16 +64,35 @@ export class Replay {
       this.latestTime = time;
 
       const ticket = engine.issue(track, chunk, row, horizon === undefined ? state.rows - 1 : horizon[row]);
-      ticket.block = state.blocks - 1;
-      ticket.time = time;
-      ticket.cutoff = cutoff;
-      ticket.known = known === undefined ? time : known[row];
-      ticket.actual = actual;
-      ticket.label = Number.isNaN(actual) ? chunk.label?.(row) : undefined;
       timeline.waiting.push(ticket);
       copy(round.issued, 0, issued.combined, row * width, width);
       copy(round.baseline, 0, issued.baseline, row * width, width);
+      if (prompt && row + 1 < to && (series === undefined || series[row + 1] === name)) {
+        row = this.keepGoing(track, ticket, chunk, issued, row, to);
+      }
+      ticket.block = state.blocks - 1;
+      ticket.time = state.time;
+      ticket.cutoff = cutoff;
+      ticket.known = known === undefined ? state.time : known[row];
+      ticket.actual = chunk.actual[row];
+      ticket.label = Number.isNaN(ticket.actual) ? chunk.label?.(row) : undefined;
     }
+  }
+
+  /**
+   * The usual case is that each outcome is due before the next row. For as long as that holds, the one ticket passes
+   * from row to row without queueing, which changes no result. Returns the row that holds it in the end.
+   */
+  private keepGoing(track: Track, ticket: Ticket, chunk: Chunk, issued: Issued, from: number, to: number): number {
+    const { engine } = this;
+    const { timeline, roster } = track;
+    if (timeline.waiting.first !== ticket || timeline.overdue.first) return from;
+    if (roster.lineUp(chunk.experts).outsiders.length > 0) return from;
+    const last = lastUsualRow(chunk, from, to, engine.intake);
+    if (last === from) return from;
+    engine.passOn(track, chunk, from, last, issued);
+    timeline.skip(last - from, chunk.time?.[last] ?? Number.NaN);
+    return last;
   }
 
   /** Attaches an outcome that came after its row. It is scored when it is due, or at the next block if it is late. */
@@ -165,6 +186,20 @@ export class Replay {
       ticket = following;
     }
   }
+}
+
+/** How far one series runs on from a row with later times, forecasts in each row, and outcomes that can be scored. */
+function lastUsualRow(chunk: Chunk, from: number, to: number, intake: Intake): number {
+  const { series, time, actual, forecasts } = chunk;
+  const experts = chunk.experts.length;
+  let row = from;
+  for (; row < to && intake.isUsual(actual[row]); row++) {
+    if (row === from) continue;
+    if (series !== undefined && series[row] !== series[from]) break;
+    if (time !== undefined && !(time[row] > time[row - 1])) break;
+    if (Number.isNaN(forecasts[row * experts]) && !hasForecast(chunk, row)) break;
+  }
+  return Math.max(from, row - 1);
 }
 
 /** An outcome is hidden from cutoffs before it, and from any block that still forecasts its time. */

@@ -10,6 +10,8 @@ export interface Lineup {
   readonly columns: Int32Array;
   /** Columns whose experts have not joined yet. */
   readonly outsiders: readonly number[];
+  /** Experts and columns are the same set. */
+  readonly complete: boolean;
 }
 
 /**
@@ -39,7 +41,12 @@ export class Roster {
     const unmatched = new Map(names.map((name, column) => [name, column]));
     const columns = Int32Array.from(this.names, (name) => unmatched.get(name) ?? -1);
     for (const name of this.names) unmatched.delete(name);
-    return { names, columns, outsiders: [...unmatched.values()] };
+    return {
+      names,
+      columns,
+      outsiders: [...unmatched.values()],
+      complete: unmatched.size === 0 && !columns.includes(-1),
+    };
   }
 }
 

@@ -32,6 +32,7 @@ export class Round implements Row, Step {
   id = 0;
   experts = 0;
   present = 0;
+  allAwake = false;
   width = 0;
   /** Numbers per expert: the width, or 0 for gains, where experts forecast nothing. */
   depth = 0;
@@ -59,6 +60,7 @@ export class Round implements Row, Step {
 
   fit(experts: number, width: number, memoWidth: number): void {
     if (experts === this.experts && width === this.width && memoWidth === this.memoWidth) return;
+    this.allAwake = false;
     this.experts = experts;
     this.width = width;
     this.depth = this.gains ? 0 : width;

@@ -61,6 +61,16 @@ export class Timeline {
     state.cutoff = cutoff;
   }
 
+  /** Moves over blocks of one row each, the last at this time. */
+  skip(blocks: number, time: number): void {
+    const { state } = this;
+    state.blocks += blocks;
+    state.released = state.blocks;
+    state.rows = 1;
+    state.start = time;
+    state.time = time;
+  }
+
   /** When the latest block was forecast. */
   get origin(): number {
     return Number.isNaN(this.state.cutoff) ? this.state.start : this.state.cutoff;

@@ -1,11 +1,11 @@
-import { copy } from "../base/vectors.ts";
 import type { Row } from "./forecaster.ts";
 import { Memoryless } from "./memoryless.ts";
 
 /** The plain mean of the experts who are awake. */
 export class Average extends Memoryless {
   propose({ mean, width }: Row, into: Float64Array): void {
-    copy(mean, 0, into, 0, width);
+    into[0] = mean[0];
+    for (let k = 1; k < width; k++) into[k] = mean[k];
   }
 
   explain({ experts, awake, present }: Row, weights: Float64Array): number {

@@ -11,6 +11,8 @@ export interface Row extends Target {
   readonly forecasts: Float64Array;
   /** Activity in [0, 1]. */
   readonly awake: Float64Array;
+  /** At issue, whether this is a row of points without activity levels in which every expert speaks. Later it may be false anyway. */
+  readonly allAwake: boolean;
   /** The plain mean of those awake. */
   readonly mean: Float64Array;
   /** The learner's forecast. The engine sorts quantiles and keeps probabilities valid before it is used or learned from. */

@@ -5,12 +5,12 @@ import type { Forecaster, Row } from "./forecaster.ts";
 import type { Grader } from "./graders.ts";
 
 const scratch = new Scratch();
-const feedback: Feedback = { gains: EMPTY, awake: EMPTY, own: 0.5, scale: 0.5 };
 
 /** The mean of the experts under a rule's weights. The grader turns each outcome into the rule's feedback. */
 export class Weighted implements Forecaster {
   readonly state: StateTree;
   readonly memoWidth = 0;
+  private readonly feedback: Feedback = { gains: EMPTY, awake: EMPTY, allAwake: false, own: 0.5, scale: 0.5 };
 
   constructor(
     private readonly rule: Rule,
@@ -23,7 +23,11 @@ export class Weighted implements Forecaster {
     this.rule.resize(prior);
   }
 
-  propose({ experts, width, forecasts, awake }: Row, into: Float64Array): void {
+  propose(row: Row, into: Float64Array): void {
+    if (row.allAwake === false || this.rule.mixAll?.(row.forecasts, into) !== true) this.weighLevels(row, into);
+  }
+
+  private weighLevels({ experts, width, forecasts, awake }: Row, into: Float64Array): void {
     const weights = scratch.take(experts);
     const mass = weighOrShare(this.rule, experts, awake, weights);
     for (let k = 0; k < width; k++) {
@@ -39,7 +43,9 @@ export class Weighted implements Forecaster {
   }
 
   learn(row: Row): void {
+    const { feedback } = this;
     feedback.awake = row.awake;
+    feedback.allAwake = row.allAwake;
     this.grader.grade(row, feedback);
     this.rule.update(feedback);
   }
