@@ -7,47 +7,50 @@ export type StateTree = object;
 
 type Branch = Record<string, unknown>;
 
-/** Visits the leaves in the order of their names, so that the order of declaration is not part of the format. */
-function eachLeaf(tree: StateTree, visit: (branch: Branch, key: string) => void): void {
-  const branch = tree as Branch;
-  for (const key of Array.isArray(tree) ? Object.keys(tree) : Object.keys(tree).sort()) {
-    const child = branch[key];
-    if (typeof child === "number" || child instanceof Float64Array) visit(branch, key);
-    else if (child !== undefined) eachLeaf(child as StateTree, visit);
+/** A state has the same few kinds of branch thousands of times, so their keys are sorted once. */
+const sortedKeys = new Map<string, { readonly keys: string[]; readonly sorted: string[] }[]>();
+
+/** The keys in the order of their names, so that the order of declaration is not part of the format. */
+function keysOf(tree: StateTree): string[] {
+  const keys = Object.keys(tree);
+  if (Array.isArray(tree)) return keys;
+  const alike = sortedKeys.get(keys[0]) ?? [];
+  const known = alike.find((one) => one.keys.length === keys.length && one.keys.every((key, i) => key === keys[i]));
+  if (known) return known.sorted;
+  const sorted = keys.toSorted();
+  sortedKeys.set(keys[0], [...alike, { keys, sorted }]);
+  return sorted;
+}
+
+/** All the numbers of a tree, added to a list. */
+export function flatten(tree: StateTree, numbers: number[] = []): number[] {
+  for (const key of keysOf(tree)) {
+    const child = (tree as Branch)[key];
+    if (typeof child === "number") numbers.push(child);
+    else if (child instanceof Float64Array) for (let i = 0; i < child.length; i++) numbers.push(child[i]);
+    else if (child !== undefined) flatten(child as StateTree, numbers);
   }
-}
-
-function sizeOf(tree: StateTree): number {
-  let size = 0;
-  eachLeaf(tree, (branch, key) => {
-    size += (branch[key] as Float64Array).length ?? 1;
-  });
-  return size;
-}
-
-/** All the numbers of a tree in one vector. */
-export function flatten(tree: StateTree): Float64Array {
-  const numbers = new Float64Array(sizeOf(tree));
-  let at = 0;
-  eachLeaf(tree, (branch, key) => {
-    const leaf = branch[key] as number | Float64Array;
-    if (typeof leaf === "number") numbers[at++] = leaf;
-    else {
-      numbers.set(leaf, at);
-      at += leaf.length;
-    }
-  });
   return numbers;
 }
 
-/** The inverse of `flatten`. It returns false, and changes nothing, if the numbers do not fit the tree. */
-export function refill(tree: StateTree, numbers: Float64Array): boolean {
-  if (numbers.length !== sizeOf(tree)) return false;
-  let at = 0;
-  eachLeaf(tree, (branch, key) => {
-    const leaf = branch[key] as number | Float64Array;
-    if (typeof leaf === "number") branch[key] = numbers[at++];
-    else for (let i = 0; i < leaf.length; i++) leaf[i] = numbers[at++];
-  });
-  return true;
+/** Fills a tree from this position on, and returns the position after it. */
+function fillFrom(tree: StateTree, numbers: readonly number[], from: number): number {
+  let at = from;
+  for (const key of keysOf(tree)) {
+    const child = (tree as Branch)[key];
+    if (typeof child === "number") (tree as Branch)[key] = keepWhole(numbers[at++]);
+    else if (child instanceof Float64Array) for (let i = 0; i < child.length; i++) child[i] = numbers[at++];
+    else if (child !== undefined) at = fillFrom(child as StateTree, numbers, at);
+  }
+  return at;
+}
+
+/** The same number, as an integer where it is one, which keeps the loops that it bounds on the fast path. */
+export function keepWhole(value: number): number {
+  return Object.is(value | 0, value) ? value | 0 : value;
+}
+
+/** The inverse of `flatten`. It returns false, and leaves the tree unusable, if the numbers do not fit it. */
+export function refill(tree: StateTree, numbers: readonly number[]): boolean {
+  return fillFrom(tree, numbers, 0) === numbers.length;
 }

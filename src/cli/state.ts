@@ -1,8 +1,9 @@
 import { createHash } from "node:crypto";
 import { createReadStream, existsSync } from "node:fs";
+import { SafehedgeError } from "../base/errors.ts";
 import type { Styles } from "../formats/table.ts";
 import { Daily } from "../jobs/daily/daily.ts";
-import type { Receipt, State } from "../jobs/daily/state-format.ts";
+import { type Receipt, type State, stateLines } from "../jobs/daily/state-format.ts";
 import type { Dataset } from "../layouts/dataset.ts";
 import type { Output, Outputs } from "../node/outputs.ts";
 import type { FileSource } from "../node/sources.ts";
@@ -16,9 +17,9 @@ async function digestOf(paths: readonly string[]): Promise<string> {
 
 /** Whether a run has left anything to store. */
 function differs(before: State | undefined, after: State): boolean {
-  const lines = ({ header, pools, series }: State): object[] => [header, ...pools, ...series];
-  const [old, next] = [before ? lines(before) : [], lines(after)];
-  return old.length !== next.length || next.some((line, i) => JSON.stringify(line) !== JSON.stringify(old[i]));
+  if (!before) return true;
+  const [old, next] = [stateLines({ ...before, receipt: undefined }), stateLines(after)];
+  return old.length !== next.length || next.some((line, i) => Buffer.compare(line, old[i]) !== 0);
 }
 
 /** The part of `combine` that `--state` adds. */
@@ -32,6 +33,7 @@ export class StatefulRun {
   ) {}
 
   static async begin(path: string, dryRun: boolean, outputs: Outputs): Promise<StatefulRun> {
+    if (path === "-") throw new SafehedgeError("option", "--state is read and then replaced, so it must name a file.");
     outputs.reserve(path, "--state");
     const file = new StateFile(path);
     if (!dryRun) await file.takeLock();
@@ -68,8 +70,7 @@ export class StatefulRun {
       await outputs.publish();
       return [...notes, "This was a dry run: nothing was issued, and the state is as it was."];
     }
-    const tables = changed ? files.filter(({ flag }) => flag !== "--report") : [];
-    const digests = await Promise.all(tables.map(({ draft }) => digestOf([draft])));
+    const digests = changed ? await Promise.all(files.map(({ flag, draft }) => stampOf(flag, draft))) : [];
     this.file.confirm();
     await outputs.publish({ durable: true });
     if (changed) this.file.write({ ...next, receipt: { kind: "receipt", input, outputs: digests } });
@@ -77,6 +78,10 @@ export class StatefulRun {
   }
 }
 
+async function stampOf(flag: string, path: string): Promise<string> {
+  return `${flag} ${await digestOf([path])}`;
+}
+
 async function wasWritten({ path, flag }: Output, { outputs }: Receipt): Promise<boolean> {
-  return existsSync(path) && (flag === "--report" || outputs.includes(await digestOf([path])));
+  return existsSync(path) && outputs.includes(await stampOf(flag, path));
 }

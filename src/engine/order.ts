@@ -10,8 +10,6 @@ export interface Stretch {
   readonly to: number;
 }
 
-type Resumed = (series: string) => Timeline | undefined;
-
 /** The rows of all chunks, numbered straight through. */
 interface Keys {
   readonly time: Float64Array;
@@ -23,20 +21,15 @@ interface Keys {
 /**
  * All rows in the order that the replay needs: by series, cutoff and time or, when pooling, by when they were forecast.
  * Rows that share a time keep the input's order, reversed where the series came newest first.
- * `resumed` gives the timeline of a series that is already under way.
  */
-export function* inTimeOrder(
-  chunks: readonly Timing[],
-  { pool, block }: Settings,
-  resumed?: Resumed,
-): Generator<Stretch> {
+export function* inTimeOrder(chunks: readonly Timing[], { pool, block }: Settings): Generator<Stretch> {
   const starts = [0];
   for (const { length } of chunks) starts.push(starts[starts.length - 1] + length);
   const keys = collectKeys(chunks, starts);
   const order = new Uint32Array(keys.series.length);
   const groups = groupBySeries(keys, order);
   for (const rows of groups) sortSeries(rows, keys);
-  if (pool) sortPool(order, groups, keys, block, resumed);
+  if (pool) sortPool(order, groups, keys, block);
 
   const chunkOf = new Uint32Array(order.length);
   for (let chunk = 0; chunk < chunks.length; chunk++) chunkOf.fill(chunk, starts[chunk], starts[chunk + 1]);
@@ -108,23 +101,13 @@ function sortSeries(rows: Uint32Array, { time, cutoff, series, names }: Keys): v
   );
 }
 
-function sortPool(
-  order: Uint32Array,
-  groups: readonly Uint32Array[],
-  keys: Keys,
-  block: number,
-  resumed?: Resumed,
-): void {
+function sortPool(order: Uint32Array, groups: readonly Uint32Array[], keys: Keys, block: number): void {
   const { time, cutoff, series, names } = keys;
   const origin = new Float64Array(order.length);
   for (const rows of groups) {
     const timeline = new Timeline();
-    const before = resumed?.(names[series[rows[0]]]);
-    Object.assign(timeline.state, before?.state);
     for (const row of rows) {
-      const made = cutoff[row] ?? Number.NaN;
-      const isOld = before?.isPast(time[row], made) || (time[row] === before?.state.time && Number.isNaN(made));
-      if (!isOld) timeline.advance(time[row], made, block);
+      timeline.advance(time[row], cutoff[row] ?? Number.NaN, block);
       origin[row] = timeline.origin;
     }
   }

@@ -1,6 +1,6 @@
 import { canonical, checksumOf, decodeNumbers, encodeNumbers } from "../base/encoding.ts";
 import { SafehedgeError } from "../base/errors.ts";
-import { flatten, refill, type StateTree } from "../base/state.ts";
+import { flatten, keepWhole, refill, type StateTree } from "../base/state.ts";
 import type { Engine } from "./engine.ts";
 import type { Learners } from "./learners.ts";
 import { Ticket } from "./round.ts";
@@ -98,7 +98,7 @@ export function saveTrack(engine: Engine, track: Track, tickets: readonly Ticket
   const pending = tickets.map((ticket) => {
     const size = engine.round.packedSize(ticket.experts, ticket.width, engine.memoSizeOf(track, ticket));
     const fields = TICKET_FIELDS.map((field) => ticket[field]);
-    const numbers = encodeNumbers([...fields, ...ticket.levels, ...ticket.packed.subarray(0, size)]);
+    const numbers = encodeNumbers(flatten([ticket.levels, ticket.packed.subarray(0, size)], fields));
     return ticket.label === undefined ? { numbers } : { label: ticket.label, numbers };
   });
   return {
@@ -128,15 +128,14 @@ export function restoreTrack(engine: Engine, saved: SavedTrack): { track: Track;
   return { track, tickets };
 }
 
-function restoreTicket(engine: Engine, track: Track, numbers: Float64Array, label: string | undefined): Ticket {
+function restoreTicket(engine: Engine, track: Track, numbers: readonly number[], label: string | undefined): Ticket {
   const ticket = new Ticket();
   TICKET_FIELDS.forEach((field, i) => {
-    // Whole numbers go back as integers, which keeps the loops that they bound on the fast path.
-    ticket[field] = (numbers[i] | 0) === numbers[i] ? numbers[i] | 0 : numbers[i];
+    ticket[field] = keepWhole(numbers[i]);
   });
   const start = TICKET_FIELDS.length + (engine.plan.context.shape === "quantile" ? ticket.width : 0);
-  if (start > TICKET_FIELDS.length) ticket.levels = numbers.slice(TICKET_FIELDS.length, start);
-  ticket.packed = numbers.subarray(start);
+  if (start > TICKET_FIELDS.length) ticket.levels = new Float64Array(numbers.slice(TICKET_FIELDS.length, start));
+  ticket.packed = new Float64Array(numbers.slice(start));
   ticket.label = label;
   const size = engine.round.packedSize(ticket.experts, ticket.width, engine.memoSizeOf(track, ticket));
   if (ticket.packed.length !== size || ticket.experts > track.roster.names.length)

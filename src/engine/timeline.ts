@@ -76,12 +76,6 @@ export class Timeline {
     return Number.isNaN(this.state.cutoff) ? this.state.start : this.state.cutoff;
   }
 
-  /** When a next row at this time would be forecast. */
-  originOf(time: number, cutoff: number, blockRows: number): number {
-    if (!this.startsBlock(time, cutoff, blockRows)) return this.origin;
-    return Number.isNaN(cutoff) ? time : cutoff;
-  }
-
   private startsBlock(time: number, cutoff: number, blockRows: number): boolean {
     const { state } = this;
     if (state.blocks === 0) return true;

@@ -86,10 +86,14 @@ export interface DailyCounts {
   repeated: number;
   /** Of those, rows whose experts' forecasts have changed since. */
   changed: number;
+  /** Issued by an earlier run at other quantile levels, and left out of the outputs. */
+  otherLevels: number;
   /** Before what the state remembers, and left out of the outputs. */
   older: number;
   /** Outcomes that arrived for pending forecasts. */
   outcomes: number;
+  /** Outcomes that are kept for forecasts not made yet. */
+  early: number;
   /** Outcomes that differ from the one that was counted. */
   revised: number;
   /** Outcomes that came after they were given up. */

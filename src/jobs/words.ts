@@ -128,6 +128,8 @@ export function dailyNotes(daily: DailyCounts): string[] {
     ...whenAny([
       [daily.repeated, "Forecasts issued earlier, repeated as they were"],
       [daily.changed, "Of those, rows whose experts have changed their forecasts since"],
+      [daily.otherLevels, "Forecasts issued earlier at other quantile levels, left out of the outputs"],
+      [daily.early, "Outcomes kept for times that have no forecast yet"],
       [daily.revised, "Revised outcomes, which still count as first given"],
       [daily.givenUp, "Outcomes given up in this run"],
       [daily.tooLate, "Outcomes that came too late, after they were given up, and are never scored"],

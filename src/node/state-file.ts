@@ -9,11 +9,17 @@ import { cannotWrite, flushFolder } from "./outputs.ts";
 /** Node reads no larger file in one piece. */
 const MOST_BYTES = 2 ** 31 - 1;
 
-function* linesOf(bytes: Buffer): Generator<string> {
-  for (let start = 0; start < bytes.length; ) {
-    const end = bytes.indexOf(10, start);
-    yield bytes.toString("utf8", start, end < 0 ? undefined : end);
-    start = end < 0 ? bytes.length : end + 1;
+const NEWLINE = Buffer.from("\n");
+const LINES_PER_WRITE = 200;
+
+/** The file that a path reaches, even if a link points to one that is yet to be made. */
+function followLinks(path: string): string {
+  try {
+    return fs.realpathSync(path);
+  } catch (error) {
+    const dangling =
+      (error as NodeJS.ErrnoException).code === "ENOENT" && fs.lstatSync(path, { throwIfNoEntry: false });
+    return dangling ? followLinks(resolve(fs.realpathSync(dirname(path)), fs.readlinkSync(path))) : resolve(path);
   }
 }
 
@@ -26,7 +32,7 @@ export class StateFile {
 
   constructor(private readonly path: string) {
     this.what = `The state ${path}`;
-    this.real = fs.existsSync(path) ? fs.realpathSync(path) : resolve(path);
+    this.real = followLinks(path);
   }
 
   /** Needed before `write`, and before the `read` that it builds on. */
@@ -44,7 +50,7 @@ export class StateFile {
       if (code === "ENOENT") return undefined;
       throw new SafehedgeError("state", `${this.what} cannot be read (${message}). Name a readable file.`);
     }
-    return readState(linesOf(bytes), this.what);
+    return readState(bytes, this.what);
   }
 
   /** Refuses to go on if the lock was lost. */
@@ -65,19 +71,16 @@ export class StateFile {
 
   private fill(draft: string, state: State): void {
     this.lock?.sign(draft);
-    let text = "";
-    for (const line of stateLines(state)) {
-      text += `${line}\n`;
-      if (text.length < 1_000_000) continue;
-      fs.appendFileSync(draft, text);
-      text = "";
-    }
-    fs.appendFileSync(draft, text);
-    if (fs.statSync(draft).size > MOST_BYTES) {
+    const lines = stateLines(state);
+    if (lines.reduce((size, line) => size + line.length + 1, 0) > MOST_BYTES) {
       throw new SafehedgeError(
         "limit",
         `${this.what} would pass the limit of 2 GB. Split the series over several states.`,
       );
+    }
+    for (let from = 0; from < lines.length; from += LINES_PER_WRITE) {
+      const some = lines.slice(from, from + LINES_PER_WRITE);
+      fs.appendFileSync(draft, Buffer.concat(some.flatMap((line) => [line, NEWLINE])));
     }
     this.confirm();
   }

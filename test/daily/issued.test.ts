@@ -1,9 +1,8 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { readState } from "../../src/jobs/daily/state-format.ts";
 import { statusOf } from "../../src/jobs/daily/status.ts";
 import { draws, simulate } from "../support/simulate.ts";
-import { combineFiles, csv } from "../support/tables.ts";
+import { combineFiles, csv, readLines } from "../support/tables.ts";
 
 const HEADER = "time,actual,a,b\n";
 const FIRST = `${HEADER}1,1,1,3\n2,1,1,3\n3,,1,3\n`;
@@ -117,10 +116,10 @@ test("any changed character, lost line or newer format is refused", async () => 
   for (let trial = 0; trial < 300; trial++) {
     const at = Math.floor(uniform() * text.length);
     const changed = text.slice(0, at) + (text[at] === "7" ? "8" : "7") + text.slice(at + 1);
-    expect(() => readState(changed.split("\n"), "It"), `at ${at}`).toThrow(/damaged|newer/);
+    expect(() => readLines(changed.split("\n")), `at ${at}`).toThrow(/damaged|newer/);
   }
-  for (const lost of state.keys()) expect(() => readState(state.toSpliced(lost, 1), "It")).toThrow("damaged");
-  expect(() => readState([state[0].replace('"format":1', '"format":2')], "It")).toThrow("Upgrade safehedge");
+  for (const lost of state.keys()) expect(() => readLines(state.toSpliced(lost, 1))).toThrow("damaged");
+  expect(() => readLines([state[0].replace('"format":1', '"format":2')])).toThrow("Upgrade safehedge");
 });
 
 test.each(["points", "quantiles"])(
@@ -129,7 +128,7 @@ test.each(["points", "quantiles"])(
     const read = (file) => readFileSync(`test/fixtures/state-format-1/${name}${file}`, "utf8");
     const state = read(".state").trim().split("\n");
     const { options, status, next, combined } = JSON.parse(read(".json"));
-    expect(JSON.parse(JSON.stringify(statusOf(readState(state, "It"), "It").series))).toEqual(status);
+    expect(JSON.parse(JSON.stringify(statusOf(readLines(state), "It").series))).toEqual(status);
     expect((await combineFiles(next, { ...options, state })).combined).toEqual(
       combined.map((value) => expect.closeTo(value, 9)),
     );

@@ -74,9 +74,11 @@ function capture() {
   };
 }
 
+export const readLines = (lines) => readState(Buffer.from(lines.join("\n")), "The state");
+
 /** Runs the combine job in this process. `state` is null for a daily job's first run, and then its lines. */
 export async function combineFiles(files, { layout = {}, state = undefined, ...options } = {}) {
-  const saved = state ? readState(state, "The state") : undefined;
+  const saved = state ? readLines(state) : undefined;
   const partial = state !== undefined;
   const input = await openDataset(await sourcesOf(files), {
     ...layout,
@@ -99,7 +101,7 @@ export async function combineFiles(files, { layout = {}, state = undefined, ...o
     rows,
     weights: weights.rows(),
     combined: rows.map((row) => row.combined),
-    state: resume && [...stateLines(resume.next)],
+    state: resume && stateLines(resume.next).map((line) => Buffer.from(line).toString()),
   };
 }
 

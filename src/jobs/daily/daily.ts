@@ -1,17 +1,28 @@
-import { canonical } from "../../base/encoding.ts";
 import { SafehedgeError } from "../../base/errors.ts";
-import { inTimeOrder } from "../../engine/order.ts";
-import { flagOf, type Plan } from "../../engine/settings.ts";
-import { restoring } from "../../engine/snapshot.ts";
-import type { Dataset, Reading } from "../../layouts/dataset.ts";
-import { SHAPE_WORDS } from "../../losses/table.ts";
+import { inTimeOrder, type Stretch } from "../../engine/order.ts";
+import type { Plan } from "../../engine/settings.ts";
+import type { Styles } from "../../formats/table.ts";
+import type { Dataset } from "../../layouts/dataset.ts";
 import type { Resumption, Walk } from "../combine.ts";
 import type { Piece } from "../pieces.ts";
 import type { Run } from "../run.ts";
 import type { DailyCounts } from "../summary.ts";
+import { agreedKeys, checkSettings } from "./agreement.ts";
 import { Book } from "./book.ts";
 import { Sorter } from "./sorter.ts";
-import { type KeyKinds, mismatch, type State } from "./state-format.ts";
+import type { KeyKinds, State } from "./state-format.ts";
+
+/** A new row of a pooled series, with when it is forecast. */
+interface Turn extends Stretch {
+  readonly origin: number;
+  readonly time: number;
+  readonly series: string;
+}
+
+/** The order of a pooled backtest. */
+function compareTurns(a: Turn, b: Turn): number {
+  return a.origin - b.origin || a.time - b.time || (a.series < b.series ? -1 : Number(a.series > b.series));
+}
 
 /** One run of a daily job: it continues from a state, if there is one, and leaves the next. */
 export class Daily implements Resumption {
@@ -19,8 +30,10 @@ export class Daily implements Resumption {
     issued: 0,
     repeated: 0,
     changed: 0,
+    otherLevels: 0,
     older: 0,
     outcomes: 0,
+    early: 0,
     revised: 0,
     tooLate: 0,
     givenUp: 0,
@@ -43,7 +56,7 @@ export class Daily implements Resumption {
     if (parts.length === 0) {
       throw new SafehedgeError(
         "input",
-        `The input has only outcomes, and there is no state yet. Give forecasts first.`,
+        "The input has only outcomes, and there is no state yet. Give forecasts first.",
       );
     }
     this.dataset = { ...input, parts };
@@ -52,118 +65,94 @@ export class Daily implements Resumption {
   checkPlans(plans: readonly Plan[]): void {
     this.dataset.parts.forEach(({ name, shape }, index) => {
       const saved = this.state?.header.parts.find((part) => part.name === name);
-      if (!saved) return;
-      const [was, now] = [saved.settings, plans[index].settings] as unknown as Record<string, unknown>[];
-      const differing = [...new Set([...Object.keys(was), ...Object.keys(now)])].filter(
-        (key) => canonical(was[key]) !== canonical(now[key]),
-      );
-      if (saved.shape !== shape && (was.loss === now.loss || ![saved.shape, shape].includes("event"))) {
-        throw mismatch(
-          this.what,
-          `holds ${SHAPE_WORDS[saved.shape]}, but the input has ${SHAPE_WORDS[shape]}`,
-          "Give the same kind",
-        );
-      }
-      if (differing.length === 0) return;
-      const flags = (settings: Record<string, unknown>): string =>
-        differing.map((key) => flagText(key, settings[key])).join(", ");
-      throw mismatch(
-        this.what,
-        `was made with other settings: ${flags(was)}, where this run has ${flags(now)}`,
-        "Give the same flags",
-      );
+      if (saved) checkSettings(this.what, saved, { shape, settings: plans[index].settings });
     });
   }
 
   async replay(run: Run, pieces: readonly Piece[], walk: Walk): Promise<void> {
-    const { state, dataset, counts } = this;
-    const reading = dataset.describe();
-    const keys = this.checkKeys(reading, pieces);
-    const books = run.replays.map(
-      (replay, part) => new Book(dataset.parts[part].name, replay, counts, this.keepWeights && part === 0),
-    );
-    for (const book of books) {
-      if (state) restoring(this.what, () => book.restore(state));
-      book.replay.engine.watchers.push(book);
-    }
-    const [{ engine }] = run.replays;
-    const { settings } = engine.plan;
-    if (keys.time === "none") numberRows(pieces, settings.pool && keys.series);
-
-    const sorters = books.map((book, part) => new Sorter(book, part, counts, keys.time === "none"));
-    const each = (step: "sift" | "issue") => (piece: Piece, from: number, to: number) => {
+    const keys = agreedKeys(this.what, this.state?.header.keys, this.dataset.describe(), pieces[0]);
+    const { settings } = run.replays[0].engine.plan;
+    const untimed = keys.time === "none";
+    if (untimed) numberRows(pieces, settings.pool && keys.series);
+    const books = this.openBooks(run);
+    const sorters = books.map((book, part) => new Sorter(book, part, this.counts, untimed));
+    const each = (step: "sift" | "hearEmptyRow" | "plan" | "issue") => (piece: Piece, from: number, to: number) => {
       for (let part = 0; part < sorters.length; part++) {
         for (let row = from; row < to && piece.chunks[part]; row++) sorters[part][step](piece, row);
       }
     };
+
     const bySeries = [...inTimeOrder(pieces, { ...settings, pool: false })];
     await walk(bySeries, each("sift"));
-    for (const outcome of dataset.loneOutcomes ?? []) {
-      const heard = sorters.reduce(
-        (before, sorter) => sorter.hear(outcome, before ? { ...counts } : counts) || before,
-        false,
-      );
-      if (!heard) counts.unmatched++;
-    }
-    await walk(
-      settings.pool ? inTimeOrder(pieces, settings, (series) => engine.tracks.get(series)?.timeline) : bySeries,
-      each("issue"),
-    );
+    await walk(bySeries, each("hearEmptyRow"));
+    this.hearLoneOutcomes(sorters);
+    if (settings.pool) await walk(planPool(sorters, pieces, bySeries), each("issue"));
+    else for (const step of ["plan", "issue"] as const) await walk(bySeries, each(step));
     for (const sorter of sorters) sorter.end();
+    this.next = this.closeBooks(books, keys);
+  }
 
+  private openBooks({ replays }: Run): Book[] {
+    const { state, dataset, counts } = this;
+    const books = replays.map((replay, index) => {
+      const { name, anchor } = dataset.parts[index];
+      // Intervals are given up together with their points.
+      const book = new Book(name, replay, anchor ? { givenUp: 0 } : counts, this.keepWeights && index === 0);
+      replay.engine.watchers.push(book);
+      return book;
+    });
+    if (state) Book.restore(books, state, this.what);
+    return books;
+  }
+
+  private hearLoneOutcomes(sorters: readonly Sorter[]): void {
+    for (const outcome of this.dataset.loneOutcomes ?? []) {
+      const fates: string[] = [];
+      for (const sorter of sorters) fates.push(sorter.hearLone(outcome, fates.includes("taken")));
+      if (!fates.includes("taken")) this.counts[fates.includes("older") ? "older" : "unmatched"]++;
+    }
+  }
+
+  private closeBooks(books: readonly Book[], keys: KeyKinds): State {
     const saved = books.map((book) => book.save());
     // Outcomes that are not due yet are scored next, for the summary alone.
     for (const { replay } of books) replay.engine.watchers.pop();
-    const parts = dataset.parts.map((part, index) => ({ ...part, settings: run.replays[index].engine.plan.settings }));
-    const styles = Object.assign(
-      {},
-      state?.header.styles,
-      ...reading.files.map(({ styles }) => JSON.parse(JSON.stringify(styles))),
-    );
-    this.next = {
+    const parts = this.dataset.parts.map((part, i) => ({ ...part, settings: books[i].replay.engine.plan.settings }));
+    const read = this.dataset.describe().files.flatMap(({ styles }) => Object.entries(styles ?? {}));
+    const shown = Object.fromEntries(read.filter(([, style]) => style !== undefined));
+    const styles: Styles = { ...this.state?.header.styles, ...shown };
+    return {
       header: { parts, keys, styles },
       pools: saved.flatMap(({ pools }) => pools),
       series: saved.flatMap(({ series }) => series),
     };
   }
-
-  private checkKeys({ columns, files }: Reading, pieces: readonly Piece[]): KeyKinds {
-    const before = this.state?.header.keys;
-    const keys: KeyKinds = {
-      series: pieces.length > 0 ? pieces[0].series !== undefined : (columns.series?.length ?? 0) > 0,
-      cutoff: pieces.length > 0 ? pieces[0].cutoff !== undefined : (before?.cutoff ?? false),
-      time:
-        (pieces.length > 0 ? pieces[0].time : columns.time) === undefined
-          ? "none"
-          : files.some(({ dated }) => dated)
-            ? "dates"
-            : "numbers",
-    };
-    if (!before || canonical(before) === canonical(keys)) return keys;
-    const words = ({ series, cutoff, time }: KeyKinds): string =>
-      `${series ? "a" : "no"} series column, ${cutoff ? "a" : "no"} cutoff and ${time === "none" ? "no times" : `times as ${time}`}`;
-    throw mismatch(
-      this.what,
-      `was made from input with ${words(before)}, but this has ${words(keys)}`,
-      "Give the same key columns",
-    );
-  }
 }
 
-function flagText(option: string, value: unknown): string {
-  if (value === undefined) return `no ${flagOf(option)}`;
-  if (typeof value === "boolean") return value ? flagOf(option) : `--no-${flagOf(option).slice(2)}`;
-  const mixture = typeof value === "object" && !Array.isArray(value);
-  return `${flagOf(option)} ${mixture ? Object.entries(value as object).map((pair) => pair.join("=")) : value}`;
+/** Plans every row, and returns the new ones in the order in which a pool forecasts them. */
+function planPool(sorters: readonly Sorter[], pieces: readonly Piece[], bySeries: readonly Stretch[]): Turn[] {
+  const turns: Turn[] = [];
+  for (const { chunk, from, to } of bySeries) {
+    const piece = pieces[chunk];
+    for (let row = from; row < to; row++) {
+      const origins = sorters.map((sorter, part) => (piece.chunks[part] ? sorter.plan(piece, row) : Number.NaN));
+      const origin = origins.find((one) => !Number.isNaN(one));
+      if (origin === undefined) continue;
+      const time = (piece.time as Float64Array)[row];
+      turns.push({ chunk, from: row, to: row + 1, origin, time, series: piece.series?.[row] ?? "" });
+    }
+  }
+  return turns.sort(compareTurns);
 }
 
 /** Gives rows their positions in their series as times. */
 function numberRows(pieces: readonly Piece[], pooled: boolean): void {
-  if (pooled)
+  if (pooled) {
     throw new SafehedgeError(
       "option",
       "Pooling needs to know when each row was forecast. Name a --time column, or use --no-pool.",
     );
+  }
   const counts = new Map<string, number>();
   for (const piece of pieces) {
     const time = new Float64Array(piece.length).map((_, row) => {

@@ -1,74 +1,137 @@
 import type { Replay } from "../../engine/replay.ts";
 import type { Track } from "../../engine/track.ts";
 import type { DailyCounts } from "../summary.ts";
-import { compareMoments, type Entry, type Journal, MOST_AHEAD, type Moment } from "./journal.ts";
+import { compareMoments, type Entry, type Moment } from "./entries.ts";
+import { type Early, type Journal, MOST_AHEAD } from "./journal.ts";
 
-/** What one series knew when this run began, arranged for looking rows up. */
+function file<T extends Moment>(byTime: Map<number, T[]>, item: T): void {
+  const others = byTime.get(item.time);
+  if (others) others.push(item);
+  else byTime.set(item.time, [item]);
+}
+
+/** Looks a series' earlier rounds up, and gives them their outcomes. Only `end` may follow a new forecast. */
 export class Recall {
-  /** The latest round issued, and the earliest remembered. */
-  readonly latest: Entry | undefined;
-  readonly earliest: Entry | undefined;
-  /** The input's previous row in this series. */
-  previous: Moment | undefined;
+  /** The remembered rounds of each time that was asked for. */
   private readonly byTime = new Map<number, Entry[]>();
-  private readonly heard = new Set<Entry>();
+  private readonly pending = new Map<number, Entry[]>();
+  private readonly early = new Map<number, Early[]>();
+  /** Rounds whose own rows, with forecasts, are in the input. */
+  private readonly given = new Set<Entry>();
+  /** Rounds and early outcomes that the input has already given an outcome for. */
+  private readonly heard = new Set<Entry | Early>();
 
   constructor(
     private readonly replay: Replay,
     readonly track: Track,
     readonly journal: Journal,
   ) {
-    const entries = journal.entries().sort(compareMoments);
-    this.earliest = entries[0];
-    this.latest = entries.at(-1);
-    for (const entry of entries) {
-      const others = this.byTime.get(entry.time);
-      if (others) others.push(entry);
-      else this.byTime.set(entry.time, [entry]);
-    }
+    for (const entry of journal.pending.values()) file(this.pending, entry);
+    for (const early of journal.early) file(this.early, early);
   }
 
-  /** The rounds issued at this cutoff for this time. */
-  at(cutoff: number, time: number): Entry[] {
-    return this.byTime.get(time)?.filter((entry) => Object.is(entry.cutoff, cutoff)) ?? [];
+  /** The round issued for this row, if it is remembered. */
+  find(moment: Moment): Entry | undefined {
+    const entries = this.at(moment.time);
+    const fits = (entry: Entry | undefined): boolean => entry !== undefined && compareMoments(entry, moment) === 0;
+    return fits(entries[moment.nth]) ? entries[moment.nth] : entries.find(fits);
   }
 
   isPast(moment: Moment): boolean {
-    return this.latest !== undefined && compareMoments(moment, this.latest) <= 0;
+    const { latest } = this.journal;
+    return latest !== undefined && compareMoments(moment, latest) <= 0;
   }
 
   /**
-   * Takes in an outcome for every remembered forecast of its time. The first one given stands for good.
-   * With a `cutoff`, it is for that cutoff's forecast alone. Returns whether there was such a forecast.
+   * The place of the input's first row for a time among that time's rows. Where times repeat, the input may start in
+   * the middle of them, or add to those of the latest time.
    */
-  hear(time: number, nth: number, actual: number, known: number, counts: DailyCounts, cutoff?: number): boolean {
-    const all = cutoff === undefined ? (this.byTime.get(time) ?? []) : this.at(cutoff, time);
-    const entries = all.filter((entry) => entry.nth === nth);
-    for (const entry of entries) {
-      if (entry.actual === actual || this.heard.has(entry)) continue;
-      this.heard.add(entry);
-      if (!Number.isNaN(entry.actual)) counts.revised++;
-      else if (!entry.ticket) counts.tooLate++;
-      else {
-        entry.actual = actual;
-        this.replay.supply(this.track, entry.ticket, actual, known);
-        counts.outcomes++;
-      }
+  firstNth(time: number, fingerprint: number): number {
+    const same = this.at(time).find((entry) => entry.fingerprint === fingerprint);
+    if (same) return same.nth;
+    const latest = this.journal.latest as Moment;
+    return time === latest.time && !this.isComplete(latest) ? latest.nth + 1 : 0;
+  }
+
+  /** Notes that the input holds this round's forecasts. Its row then says whether it has an outcome. */
+  markGiven(entry: Entry): void {
+    this.given.add(entry);
+  }
+
+  /** Takes in a round's outcome. The first one given stands for good. */
+  hear(entry: Entry, actual: number, known: number, counts: DailyCounts): void {
+    if (this.heard.has(entry)) return;
+    this.heard.add(entry);
+    if (entry.actual === actual) return;
+    if (!Number.isNaN(entry.actual)) counts.revised++;
+    else if (!entry.ticket) counts.tooLate++;
+    else {
+      entry.actual = actual;
+      this.replay.supply(this.track, entry.ticket, actual, known);
+      counts.outcomes++;
     }
-    return entries.length > 0;
   }
 
-  /** Keeps an outcome for a forecast that may yet be made. */
-  hold(time: number, nth: number, actual: number): void {
-    const { early } = this.journal;
-    if (early.length < MOST_AHEAD && this.outcomeAt(time, nth) === undefined)
-      early.push({ cutoff: Number.NaN, time, nth, actual });
+  /** Passes the outcome of one cutoff's row on to the rounds of other cutoffs that have no row in the input. */
+  share({ time, nth }: Moment, actual: number, counts: DailyCounts): void {
+    for (const entry of this.at(time)) {
+      if (entry.nth === nth && !this.given.has(entry)) this.hear(entry, actual, time, counts);
+    }
   }
 
-  /** An outcome that is already known for a new forecast of this time. */
-  outcomeAt(time: number, nth: number): number | undefined {
-    const fits = (one: Moment & { actual: number }): boolean =>
-      one.time === time && one.nth === nth && !Number.isNaN(one.actual);
-    return (this.byTime.get(time)?.find(fits) ?? this.journal.early.find(fits))?.actual;
+  /** Takes in an outcome that came without forecasts, for every round of its time. Returns whether it may have one. */
+  hearAlone(outcome: Early, counts: DailyCounts): boolean {
+    const { time, nth, actual } = outcome;
+    const entries = this.at(time).filter((entry) => entry.nth === nth);
+    for (const entry of entries) this.hear(entry, actual, time, counts);
+    if (!this.isAhead(outcome)) return entries.length > 0;
+    const held = this.early.get(time)?.find((early) => early.nth === nth);
+    if (!held) file(this.early, outcome);
+    else if (held.actual !== actual && entries.length === 0 && !this.heard.has(held)) counts.revised++;
+    this.heard.add(held ?? outcome);
+    return true;
+  }
+
+  /** The outcome that is already known for a new round, or NaN. */
+  outcomeFor({ time, nth }: Moment): number {
+    const known = (entry: Entry): boolean => entry.nth === nth && !Number.isNaN(entry.actual) && !this.given.has(entry);
+    return (
+      (this.early.get(time)?.find((early) => early.nth === nth) ?? this.at(time).find(known))?.actual ?? Number.NaN
+    );
+  }
+
+  /** Whether this time lies before what the series remembers. */
+  isForgotten(time: number): boolean {
+    return time <= this.journal.forgotten;
+  }
+
+  /** Keeps the nearest of the early outcomes whose forecasts can still come. */
+  end(counts: DailyCounts): void {
+    const ahead = [...this.early.values()].flat().filter((early) => this.isAhead(early));
+    this.journal.early = ahead.sort(compareMoments).slice(0, MOST_AHEAD);
+    const lastTime = this.journal.latest?.time ?? -Infinity;
+    counts.early += this.journal.early.filter(({ time }) => time > lastTime).length;
+    counts.unmatched += ahead.length - this.journal.early.length;
+  }
+
+  private at(time: number): readonly Entry[] {
+    const cached = this.byTime.get(time);
+    if (cached) return cached;
+    const entries = this.journal.settled.at(time).concat(this.pending.get(time) ?? []);
+    if (entries.length > 0) this.byTime.set(time, entries.sort(compareMoments));
+    return entries;
+  }
+
+  /** Whether a later run may still forecast this time. */
+  private isAhead(early: Early): boolean {
+    const { latest } = this.journal;
+    if (!latest) return true;
+    return Number.isNaN(latest.cutoff) ? compareMoments(early, latest) > 0 : early.time > latest.cutoff;
+  }
+
+  /** Whether the latest time has as many rows as each of the two before it. More rows are then corrections. */
+  private isComplete(latest: Moment): boolean {
+    const times = [...new Set([...this.journal.settled.times, ...this.pending.keys()])].sort((a, b) => b - a);
+    return times.slice(1, 3).every((time) => this.at(time).at(-1)?.nth === latest.nth);
   }
 }

@@ -1,14 +1,6 @@
-import { SafehedgeError } from "../../base/errors.ts";
+import { checksumOf } from "../../base/encoding.ts";
 import type { Settings } from "../../engine/settings.ts";
-import {
-  checkFormat,
-  damaged,
-  FORMAT,
-  type SavedLearners,
-  type SavedTrack,
-  seal,
-  unseal,
-} from "../../engine/snapshot.ts";
+import { checkFormat, damaged, FORMAT, type SavedLearners, type SavedTrack } from "../../engine/snapshot.ts";
 import type { Styles } from "../../formats/table.ts";
 import type { Part } from "../../layouts/dataset.ts";
 import type { SavedJournal } from "./journal.ts";
@@ -52,59 +44,83 @@ export interface Receipt {
 export interface State {
   readonly header: StateHeader;
   readonly pools: readonly SavedPool[];
-  readonly series: readonly SavedSeries[];
+  /** Each series' line. They are most of a state, and as bytes they cost the garbage collector nothing. */
+  readonly series: readonly Uint8Array[];
   readonly receipt?: Receipt;
 }
 
+const encoder = new TextEncoder();
+const decoder = new TextDecoder();
+const [NEWLINE, RETURN] = [10, 13];
+const SERIES_START = '{"kind":"series"';
+
+/** The checksum is a line's last field, and covers the bytes before it. */
+const endingWith = (checksum: string): string => `,"checksum":"${checksum}"}`;
+const BLANK_ENDING = endingWith("00000000");
+
+function endingOf(line: Uint8Array): string {
+  return endingWith(checksumOf(line.subarray(0, -BLANK_ENDING.length)));
+}
+
+export function sealLine(content: object): Uint8Array {
+  const line = encoder.encode(JSON.stringify(content).slice(0, -1) + BLANK_ENDING);
+  encoder.encodeInto(endingOf(line), line.subarray(-BLANK_ENDING.length));
+  return line;
+}
+
+export function openSeries(line: Uint8Array): SavedSeries {
+  return JSON.parse(decoder.decode(line));
+}
+
 /** The lines of a state, without their line ends. */
-export function* stateLines({ header, pools, series, receipt }: State): Generator<string> {
+export function stateLines({ header, pools, series, receipt }: State): Uint8Array[] {
   const sealed = [
-    { safehedge: "state", format: FORMAT, ...header },
-    ...pools,
+    sealLine({ safehedge: "state", format: FORMAT, ...header }),
+    ...pools.map(sealLine),
     ...series,
-    ...(receipt ? [receipt] : []),
+    ...(receipt ? [sealLine(receipt)] : []),
   ];
-  for (const line of sealed) yield JSON.stringify(seal(line));
-  yield JSON.stringify({ lines: sealed.length });
+  return [...sealed, encoder.encode(JSON.stringify({ lines: sealed.length }))];
 }
 
-function parseLine(line: string, what: string, number: number): object {
+function splitLines(bytes: Uint8Array): Uint8Array[] {
+  const lines: Uint8Array[] = [];
+  for (let start = 0; start < bytes.length; ) {
+    const found = bytes.indexOf(NEWLINE, start);
+    const end = found < 0 ? bytes.length : found;
+    lines.push(bytes.subarray(start, bytes[end - 1] === RETURN ? end - 1 : end));
+    start = end + 1;
+  }
+  return lines;
+}
+
+/** A line's fields but its checksum; none if it is not JSON. */
+function fieldsOf(line: Uint8Array): Record<string, unknown> {
   try {
-    return JSON.parse(line) ?? {};
+    const { checksum: _checksum, ...fields } = JSON.parse(decoder.decode(line));
+    return fields;
   } catch {
-    throw damaged(
-      what,
-      number === 1 ? "it does not begin as a safehedge state does" : `line ${number} is cut short or not JSON`,
-    );
+    return {};
   }
 }
 
-/** Reads the lines of a state, and refuses any that is damaged or newer. `what` names it in messages. */
-export function readState(lines: Iterable<string>, what: string): State {
-  const [pools, series]: [SavedPool[], SavedSeries[]] = [[], []];
-  let header: StateHeader | undefined;
-  let receipt: Receipt | undefined;
-  let number = 0;
-  let end = 0;
-  for (const text of lines) {
-    const line = parseLine(text, what, ++number);
-    if (number === 1) {
-      checkFormat(line, "state", what);
-      const { parts, keys, styles } = unseal<StateHeader>(line, what);
-      header = { parts, keys, styles };
-    } else if ("lines" in Object(line)) end = (line as { lines: unknown }).lines === number - 1 ? number : -1;
-    else {
-      const saved = unseal<SavedPool | SavedSeries | Receipt>(line, `${what}, line ${number},`);
-      if (saved.kind === "series") series.push(saved);
-      else if (saved.kind === "pool") pools.push(saved);
-      else receipt = saved;
-    }
-  }
-  if (!header) throw damaged(what, "it is empty");
-  if (end !== number) throw damaged(what, "lines are missing or were added");
-  return { header, pools, series, receipt };
-}
+/** Reads a state, and refuses one that is damaged or newer. `what` names it in messages. */
+export function readState(bytes: Uint8Array, what: string): State {
+  const lines = splitLines(bytes);
+  if (lines.length === 0) throw damaged(what, "it is empty");
+  const first = fieldsOf(lines[0]);
+  checkFormat(first, "state", what);
+  if (fieldsOf(lines.pop() as Uint8Array).lines !== lines.length)
+    throw damaged(what, "it is cut short, or lines were added or removed");
+  const broken = lines.findIndex((line) => decoder.decode(line.subarray(-BLANK_ENDING.length)) !== endingOf(line));
+  if (broken >= 0) throw damaged(what, `the checksum of line ${broken + 1} does not match`);
 
-export function mismatch(what: string, cause: string, remedy: string): SafehedgeError {
-  return new SafehedgeError("state", `${what} ${cause}. ${remedy}, or start a new state under another name.`);
+  const isSeries = (line: Uint8Array): boolean =>
+    decoder.decode(line.subarray(0, SERIES_START.length)) === SERIES_START;
+  const others = lines.flatMap((line, i) => (i === 0 || isSeries(line) ? [] : [fieldsOf(line)]));
+  const ofKind = <T>(kind: string): T[] => others.filter((fields) => fields.kind === kind) as T[];
+  const [pools, receipts] = [ofKind<SavedPool>("pool"), ofKind<Receipt>("receipt")];
+  if (pools.length + receipts.length < others.length) throw damaged(what, "a line does not belong in it");
+  const { parts, keys, styles } = first as unknown as StateHeader;
+  return { header: { parts, keys, styles }, pools, series: lines.filter(isSeries), receipt: receipts[0] };
 }

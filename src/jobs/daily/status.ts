@@ -27,17 +27,16 @@ export interface Status extends PartStatus {
 
 /** As in a run's summary, outcomes that have come but are not due yet count as scored. */
 export function statusOf(state: State, what: string): Status {
-  const [headline, ...otherParts] = state.header.parts.map(({ name, shape, settings }): PartStatus => {
-    const replay = restoring(what, () => {
-      const book = new Book(
-        name,
-        new Replay(new Engine(planFor(shape, settings as Options), { scoreExperts: true })),
-        { givenUp: 0 },
-        false,
-      );
-      book.restore(state);
-      return book.replay;
-    });
+  const { parts } = state.header;
+  const books = restoring(what, () =>
+    parts.map(({ name, shape, settings }) => {
+      const engine = new Engine(planFor(shape, settings as Options), { scoreExperts: true });
+      return new Book(name, new Replay(engine), { givenUp: 0 }, false);
+    }),
+  );
+  Book.restore(books, state, what);
+  const [headline, ...otherParts] = parts.map(({ name, settings }, index): PartStatus => {
+    const { replay } = books[index];
     const { engine } = replay;
     const series = closeAccounts(replay).map(({ summary: { next: _next, ...standing } }) => {
       const track = engine.track(standing.name);
