@@ -59,7 +59,7 @@ export function define(command: Command): void {
     const weights = tableOutput(outputs, flags.weights, "--weights");
     const report = await reportOutput(outputs, flags.report);
     const stateful = await openState(flags, outputs);
-    const layout = { ...layoutOf(flags), partial: stateful !== undefined, remembered: stateful?.styles };
+    const layout = { ...layoutOf(flags), ...stateful?.layout };
     const input = await openInput(files, layout, flags, outputs);
     const { sources } = input;
     const submission = submissionOutput(outputs, input, flags.submission);

@@ -1,10 +1,9 @@
 import { createHash } from "node:crypto";
 import { createReadStream, existsSync } from "node:fs";
 import { SafehedgeError } from "../base/errors.ts";
-import type { Styles } from "../formats/table.ts";
-import { Daily } from "../jobs/daily/daily.ts";
+import { Daily, layoutAfter } from "../jobs/daily/daily.ts";
 import { type Receipt, type State, stateLines } from "../jobs/daily/state-format.ts";
-import type { Dataset } from "../layouts/dataset.ts";
+import type { Dataset, LayoutOptions } from "../layouts/dataset.ts";
 import type { Output, Outputs } from "../node/outputs.ts";
 import type { FileSource } from "../node/sources.ts";
 import { StateFile } from "../node/state-file.ts";
@@ -40,8 +39,8 @@ export class StatefulRun {
     return new StatefulRun(file, file.read(), dryRun);
   }
 
-  get styles(): Styles | undefined {
-    return this.state?.header.styles;
+  get layout(): LayoutOptions {
+    return layoutAfter(this.state);
   }
 
   resume(input: Dataset, keepWeights: boolean): Daily {
@@ -68,7 +67,7 @@ export class StatefulRun {
     }
     if (this.dryRun) {
       await outputs.publish();
-      return [...notes, "This was a dry run: nothing was issued, and the state is as it was."];
+      return [...notes, "This was a dry run: none of this was stored, and the state is as it was."];
     }
     const digests = changed ? await Promise.all(files.map(({ flag, draft }) => stampOf(flag, draft))) : [];
     this.file.confirm();

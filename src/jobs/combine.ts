@@ -25,6 +25,7 @@ export type Walk = (order: Iterable<Stretch>, visit: Run["forecast"]) => Promise
 /** Forecasts only the rows that earlier runs have not, and repeats the others. */
 export interface Resumption {
   readonly counts: DailyCounts;
+  readonly notes: readonly string[];
   /** Refuses settings other than those of the earlier runs. */
   checkPlans(plans: readonly Plan[]): void;
   /** Takes the place of the plain replay, once every piece is prepared. */
@@ -57,7 +58,13 @@ export async function combine(job: CombineJob): Promise<Summary> {
     ...summarisePart(dataset.parts[index].name, plans[index], accounts, reading.experts),
     quantiles: coverage && quantileScores(coverage),
   }));
-  return { reading, ...headline, otherParts, daily: job.resume?.counts, notes };
+  return {
+    reading,
+    ...headline,
+    otherParts,
+    daily: job.resume?.counts,
+    notes: [...(job.resume?.notes ?? []), ...notes],
+  };
 }
 
 function checkExperts(plan: Plan, accounts: readonly Account[], inInput: readonly string[], resumed: boolean): void {

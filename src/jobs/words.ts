@@ -71,7 +71,7 @@ export function promiseLines({ settings, series, lead, worstTrail, rounds }: Par
   return lines;
 }
 
-function some(names: readonly string[], most: number): string {
+export function some(names: readonly string[], most: number): string {
   const rest = names.length - most;
   return rest > 0 ? `${names.slice(0, most).join(", ")} and ${figure(rest)} more` : names.join(", ");
 }

@@ -14,6 +14,8 @@ export interface LayoutOptions extends FormatOptions {
   loss?: string;
   /** A daily job may bring outcomes without forecasts, or forecasts without a column of outcomes. */
   partial?: boolean;
+  /** Outcomes that come without forecasts are the names of categories. */
+  namedOutcomes?: boolean;
 }
 
 /** One kind of forecast in a dataset, combined under its own loss and promise. Most datasets have one. */

@@ -89,7 +89,7 @@ export function combineReport(summary: Summary, recording: Recording, command: s
     .filter(({ part, index }) => index === 0 || part.series.length > 0);
   const notes = [
     ...roundNotes(summary),
-    ...(daily ? [...dailyNotes(daily), "The totals include earlier runs; the charts show this run only."] : []),
+    ...(daily ? [...dailyNotes(daily), "The charts show this run only."] : []),
     ...summary.notes,
   ];
   return {

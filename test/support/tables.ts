@@ -3,7 +3,7 @@ import writeExcel from "write-excel-file/node";
 import { blobSource } from "../../src/formats/blob-source.ts";
 import { createWriter } from "../../src/formats/writers.ts";
 import { combine } from "../../src/jobs/combine.ts";
-import { Daily } from "../../src/jobs/daily/daily.ts";
+import { Daily, layoutAfter } from "../../src/jobs/daily/daily.ts";
 import { readState, stateLines } from "../../src/jobs/daily/state-format.ts";
 import { openDataset } from "../../src/layouts/open-dataset.ts";
 
@@ -83,8 +83,7 @@ export async function combineFiles(files, { layout = {}, state = undefined, ...o
   const input = await openDataset(await sourcesOf(files), {
     ...layout,
     loss: options.loss,
-    partial,
-    remembered: saved?.header.styles,
+    ...(partial && layoutAfter(saved)),
   });
   const resume = partial ? new Daily(input, saved, "The state", true) : undefined;
   const [out, weights] = [capture(), capture()];

@@ -1,5 +1,5 @@
 import { canonical } from "../../base/encoding.ts";
-import { SafehedgeError } from "../../base/errors.ts";
+import { quote, SafehedgeError } from "../../base/errors.ts";
 import { flagOf, type Settings } from "../../engine/settings.ts";
 import type { Part, Reading } from "../../layouts/dataset.ts";
 import { SHAPE_WORDS } from "../../losses/table.ts";
@@ -35,6 +35,13 @@ export function checkSettings(what: string, was: SetUp, now: SetUp): void {
     differing.map((option) => flagText(option, settings[option])).join(", ");
   const cause = `was made with other settings: ${flags(was)}, where this run has ${flags(now)}`;
   throw mismatch(what, cause, "Give the same flags");
+}
+
+/** A forgotten --actual would turn the outcomes into an expert who is always right. */
+export function checkOutcome(what: string, outcome: string | undefined, { experts }: Reading): void {
+  if (outcome === undefined || !experts.includes(outcome)) return;
+  const cause = `took its outcomes from ${quote(outcome)}, which this run reads as an expert`;
+  throw mismatch(what, cause, `Give --actual ${quote(outcome)}`);
 }
 
 function keyWords({ series, cutoff, time }: KeyKinds): string {

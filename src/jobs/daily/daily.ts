@@ -2,13 +2,14 @@ import { SafehedgeError } from "../../base/errors.ts";
 import { inTimeOrder, type Stretch } from "../../engine/order.ts";
 import type { Plan } from "../../engine/settings.ts";
 import type { Styles } from "../../formats/table.ts";
-import type { Dataset } from "../../layouts/dataset.ts";
+import { type Dataset, HUB_LAYOUT, type LayoutOptions } from "../../layouts/dataset.ts";
 import type { Resumption, Walk } from "../combine.ts";
 import type { Piece } from "../pieces.ts";
 import type { Run } from "../run.ts";
 import type { DailyCounts } from "../summary.ts";
-import { agreedKeys, checkSettings } from "./agreement.ts";
+import { agreedKeys, checkOutcome, checkSettings } from "./agreement.ts";
 import { Book } from "./book.ts";
+import { membersOf, newcomerNotes } from "./newcomers.ts";
 import { Sorter } from "./sorter.ts";
 import type { KeyKinds, State } from "./state-format.ts";
 
@@ -22,6 +23,12 @@ interface Turn extends Stretch {
 /** The order of a pooled backtest. */
 function compareTurns(a: Turn, b: Turn): number {
   return a.origin - b.origin || a.time - b.time || (a.series < b.series ? -1 : Number(a.series > b.series));
+}
+
+/** How to read the input of a run that continues from this state, or starts one. */
+export function layoutAfter(state: State | undefined): LayoutOptions {
+  const { styles, parts } = state?.header ?? {};
+  return { partial: true, remembered: styles, namedOutcomes: parts?.[0].shape === "category" };
 }
 
 /** One run of a daily job: it continues from a state, if there is one, and leaves the next. */
@@ -39,6 +46,8 @@ export class Daily implements Resumption {
     givenUp: 0,
     unmatched: 0,
   };
+  /** What the summary should mention beside the counts. */
+  readonly notes: string[] = [];
   /** The input, with the state's parts too. Run the job on this one. */
   readonly dataset: Dataset;
   /** Set once the job has run. */
@@ -70,11 +79,14 @@ export class Daily implements Resumption {
   }
 
   async replay(run: Run, pieces: readonly Piece[], walk: Walk): Promise<void> {
-    const keys = agreedKeys(this.what, this.state?.header.keys, this.dataset.describe(), pieces[0]);
+    const reading = this.dataset.describe();
+    const keys = agreedKeys(this.what, this.state?.header.keys, reading, pieces[0]);
+    checkOutcome(this.what, this.state?.header.outcome, reading);
     const { settings } = run.replays[0].engine.plan;
     const untimed = keys.time === "none";
     if (untimed) numberRows(pieces, settings.pool && keys.series);
     const books = this.openBooks(run);
+    const before = membersOf(books[0]);
     const sorters = books.map((book, part) => new Sorter(book, part, this.counts, untimed));
     const each = (step: "sift" | "hearEmptyRow" | "plan" | "issue") => (piece: Piece, from: number, to: number) => {
       for (let part = 0; part < sorters.length; part++) {
@@ -90,6 +102,9 @@ export class Daily implements Resumption {
     else for (const step of ["plan", "issue"] as const) await walk(bySeries, each(step));
     for (const sorter of sorters) sorter.end();
     this.next = this.closeBooks(books, keys);
+    if (this.state) this.notes.push(...newcomerNotes(before, membersOf(books[0])), "The totals include earlier runs.");
+    else if (reading.layout !== HUB_LAYOUT && !reading.columns.actual && !pieces.some(hasOutcome))
+      this.notes.push("No column of outcomes was recognised. If there is one, delete the state and give --actual.");
   }
 
   private openBooks({ replays }: Run): Book[] {
@@ -118,15 +133,20 @@ export class Daily implements Resumption {
     // Outcomes that are not due yet are scored next, for the summary alone.
     for (const { replay } of books) replay.engine.watchers.pop();
     const parts = this.dataset.parts.map((part, i) => ({ ...part, settings: books[i].replay.engine.plan.settings }));
-    const read = this.dataset.describe().files.flatMap(({ styles }) => Object.entries(styles ?? {}));
+    const { files, columns } = this.dataset.describe();
+    const read = files.flatMap(({ styles }) => Object.entries(styles ?? {}));
     const shown = Object.fromEntries(read.filter(([, style]) => style !== undefined));
     const styles: Styles = { ...this.state?.header.styles, ...shown };
     return {
-      header: { parts, keys, styles },
+      header: { parts, keys, styles, outcome: this.state?.header.outcome ?? columns.actual },
       pools: saved.flatMap(({ pools }) => pools),
       series: saved.flatMap(({ series }) => series),
     };
   }
+}
+
+function hasOutcome({ chunks }: Piece): boolean {
+  return chunks[0]?.actual.some((actual) => !Number.isNaN(actual)) ?? false;
 }
 
 /** Plans every row, and returns the new ones in the order in which a pool forecasts them. */

@@ -19,6 +19,8 @@ export interface StateHeader {
   readonly parts: readonly (Part & { readonly settings: Settings })[];
   readonly keys: KeyKinds;
   readonly styles: Styles;
+  /** The column that outcomes first came in. */
+  readonly outcome?: string;
 }
 
 export interface SavedSeries extends SavedTrack {
@@ -121,6 +123,6 @@ export function readState(bytes: Uint8Array, what: string): State {
   const ofKind = <T>(kind: string): T[] => others.filter((fields) => fields.kind === kind) as T[];
   const [pools, receipts] = [ofKind<SavedPool>("pool"), ofKind<Receipt>("receipt")];
   if (pools.length + receipts.length < others.length) throw damaged(what, "a line does not belong in it");
-  const { parts, keys, styles } = first as unknown as StateHeader;
-  return { header: { parts, keys, styles }, pools, series: lines.filter(isSeries), receipt: receipts[0] };
+  const { parts, keys, styles, outcome } = first as unknown as StateHeader;
+  return { header: { parts, keys, styles, outcome }, pools, series: lines.filter(isSeries), receipt: receipts[0] };
 }

@@ -49,7 +49,8 @@ export class Gatherer {
       ({ shape }) =>
         new Pile(shape, (round, expert, values) => this.conflict(round, `forecasts from ${quote(expert)}`, values)),
     );
-    this.outcomeNames = parts[0]?.shape === "category" ? new Numbering() : undefined;
+    const named = parts.length > 0 ? parts[0].shape === "category" : options.namedOutcomes;
+    this.outcomeNames = named ? new Numbering() : undefined;
     this.outcomeMarks = options.actual === undefined ? [...OUTCOME, "y"] : [plainName(options.actual)];
     const [isListed, isExcluded] = [nameTest(options.experts), nameTest(options.exclude)];
     this.wanted = (expert) => !isExcluded(expert) && (!options.experts || isListed(expert));
