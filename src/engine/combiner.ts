@@ -219,6 +219,7 @@ export function restoreCombiner<V = number>(snapshot: unknown): Combiner<V> {
   checkFormat(snapshot, "snapshot", what);
   const saved = unseal<Snapshot>(snapshot, what);
   return restoring(what, () => {
+    if (!saved.track.experts.every((name) => saved.experts.includes(name))) throw new Error("an expert is missing");
     const { shape, ...form } = readForm(saved, saved.settings.loss);
     const plan = planFor(shape, saved.settings as Options);
     return new Combiner<V>(

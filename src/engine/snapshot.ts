@@ -58,6 +58,8 @@ export function unseal<T extends object>(sealed: unknown, what: string): T {
 /** Refuses what is not ours, or comes from a later version. It runs before the checksum, which may change with the format. */
 export function checkFormat(saved: unknown, kind: string, what: string): void {
   const { safehedge, format } = (saved ?? {}) as { safehedge?: unknown; format?: unknown };
+  if (typeof saved === "string")
+    throw new SafehedgeError("state", `${what} is text. Pass it through JSON.parse first.`);
   if (safehedge !== kind) throw damaged(what, `it does not begin as a safehedge ${kind} does`);
   if (typeof format === "number" && format > FORMAT) {
     throw new SafehedgeError(

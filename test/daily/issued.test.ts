@@ -65,6 +65,44 @@ test("a pooled series that comes after the pool has moved on is left out, not sh
   expect([rows.map(({ time }) => time), summary.daily.older]).toEqual([["3"], 1]);
 });
 
+test("a growing file of outcomes is not called unmatched because one old forecast is still pending", async () => {
+  const rows = Array.from({ length: 90 }, (_, time) => [time, time === 2 ? null : 1]);
+  const { state } = await combineFiles(HEADER + csv(rows.map((row) => [...row, 1, 3])), { state: null });
+  const { summary } = await combineFiles(`time,actual\n${csv([...rows, [50.5, 1], [95, 1]])}`, { state });
+  expect(summary.daily).toMatchObject({ older: 24, unmatched: 1, early: 1 });
+});
+
+test("a pooled round is not issued twice after many late outcomes have pushed it out of the window", async () => {
+  const x = (actual) => csv(Array.from({ length: 80 }, (_, time) => ["x", time, actual, 1, 3]));
+  const run = (rows, state) => combineFiles(`series,${HEADER}${rows}`, { pool: true, state });
+  const { state } = await run(`${x(1)}y,80,1,1,3\n`, (await run(x(null), null)).state);
+  expect((await run(x(1), state)).summary.daily.issued).toBe(0);
+});
+
+test("cutoffs that disagree on an outcome each keep their own, as in a backtest", async () => {
+  const file = `cutoff,${HEADER}0,3,1,1,3\n1,3,,1,3\n2,3,2,1,3\n3,4,,1,3\n`;
+  const first = await combineFiles(file, { state: null });
+  const again = await combineFiles(file, { state: first.state });
+  expect([again.state, again.summary.daily.revised]).toEqual([first.state, 0]);
+  expect(first.rows).toEqual((await combineFiles(file)).rows);
+});
+
+test("where times repeat, other forecasts for a complete time are changes, and for an incomplete one further rows", async () => {
+  const rows = `${HEADER}1,1,1,3\n1,1,1,4\n2,,1,5\n`;
+  const { state } = await combineFiles(rows, { state: null });
+  const further = await combineFiles(`${HEADER}2,,1,6\n`, { state });
+  const changed = await combineFiles(`${HEADER}2,,2,5\n2,,2,6\n`, { state: further.state });
+  expect([further.summary.daily, changed.summary.daily]).toMatchObject([{ issued: 1 }, { issued: 0, changed: 2 }]);
+});
+
+test("a forgotten --actual is refused, and newcomers are named", async () => {
+  const layout = { actual: "sold" };
+  const { state } = await combineFiles("series,time,sold,a\nx,1,1,1\n", { layout, state: null });
+  const today = "series,time,sold,a,b\ny,2,1,1,3\n";
+  await expect(combineFiles(today, { state })).rejects.toThrow('--actual "sold"');
+  expect((await combineFiles(today, { layout, state })).summary.notes.join()).toMatch(/New series.*: y.*experts.*: b/);
+});
+
 test("outcomes that match no series are reported", async () => {
   const { state } = await combineFiles("series,time,a,b\n01,1,1,3\n", { state: null });
   expect((await combineFiles("series,time,actual\n1,1,2\n", { state })).summary.daily).toMatchObject({

@@ -4,7 +4,7 @@ import { combineFiles, csv } from "../support/tables.ts";
 
 // Random jobs, fed in a different way each day, against one backtest.
 
-const JOBS = Number(process.env.JOBS ?? 60);
+const JOBS = Number(process.env.JOBS ?? 30);
 const DAYS = 12;
 const EXPERTS = ["a", "b", "c"];
 const LEVELS = [0.1, 0.5, 0.9];

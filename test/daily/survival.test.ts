@@ -1,8 +1,9 @@
 import { spawnSync } from "node:child_process";
-import { chmodSync, cpSync, mkdirSync, rmSync, statSync } from "node:fs";
+import { chmodSync, cpSync, mkdirSync, rmSync, statSync, symlinkSync } from "node:fs";
 import { hostname } from "node:os";
 import { setTimeout as pause } from "node:timers/promises";
 import { expect, test } from "vitest";
+import { simulatedHub, writeHub } from "../../examples/make-hub.mjs";
 import { CLI, workspace } from "../support/command.ts";
 import { draws, simulate } from "../support/simulate.ts";
 import { csv } from "../support/tables.ts";
@@ -56,6 +57,32 @@ test("a rerun and a dry run change nothing", () => {
   const after = job.contents();
   job.ok(JOB);
   expect([job.contents(), rehearsed]).toEqual([after, after["out.csv"]]);
+});
+
+test("a rerun replaces a report that an earlier day left", () => {
+  const job = afterFirstDay();
+  job.write("report.html", "stale");
+  job.ok(JOB);
+  job.ok(`${JOB} --report report.html`);
+  expect(job.read("report.html")).toContain("<html");
+});
+
+test.skipIf(process.platform === "win32")("a link to a state that is yet to be made stays a link", () => {
+  const job = workspace({ "today.csv": file(0, 2) });
+  symlinkSync("kept", job.path("state"));
+  job.ok(JOB);
+  expect(job.read("kept")).toBe(job.read("state"));
+});
+
+test("a growing hub gets the submission of a whole replay, and its revisions are not reported", () => {
+  const job = workspace();
+  for (const rounds of [3, 4]) {
+    writeHub(job.path("hub"), simulatedHub({ rounds }));
+    expect(JSON.parse(job.ok("combine hub --state state --json")).daily).toMatchObject({ revised: 0, changed: 0 });
+  }
+  job.ok("combine hub --submission whole");
+  const name = "2024-11-23-safehedge-ensemble.csv";
+  expect(job.read(name)).toBe(job.read(`whole/${name}`));
 });
 
 test("runs at once lose nothing", async () => {

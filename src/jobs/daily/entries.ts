@@ -85,6 +85,11 @@ export class Entries {
     for (const value of entry.issued) this.issued.push(value);
   }
 
+  append(others: Entries): void {
+    for (const field of FIELDS) this.columns[field].push(...others.columns[field]);
+    for (const value of others.issued) this.issued.push(value);
+  }
+
   /** Those for this time. */
   at(time: number): Entry[] {
     const { times } = this;

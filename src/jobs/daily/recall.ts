@@ -102,7 +102,7 @@ export class Recall {
 
   /** Whether this time lies before what the series remembers. */
   isForgotten(time: number): boolean {
-    return time <= this.journal.forgotten;
+    return time <= this.journal.settled.forgotten;
   }
 
   /** Keeps the nearest of the early outcomes whose forecasts can still come. */
