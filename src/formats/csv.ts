@@ -1,8 +1,9 @@
 import Papa from "papaparse";
 import { quote, SafehedgeError } from "../base/errors.ts";
 import { type Block, type Grid, noRows, unreadable } from "./grid.ts";
+import { findHeader, readHeading, withRowNames } from "./heading.ts";
 import { LIMITS, pastLimit } from "./limits.ts";
-import { findHeader, readHeading, SheetBody } from "./sheet.ts";
+import { SheetBody } from "./sheet.ts";
 import type { FormatOptions, Source } from "./table.ts";
 import { checkLine, cleanText } from "./text.ts";
 
@@ -13,6 +14,8 @@ const SEPARATORS = new Map(
 /** For a single column, whose commas are decimal or thousands marks. */
 const NO_SEPARATOR = "\0";
 const TRIAL_LINES = 50;
+/** No more is read for the header after this. */
+const LONG_GAP = "\n".repeat(50_000);
 
 interface Parsed {
   data: string[][];
@@ -54,7 +57,7 @@ async function readHead(source: Source, encoding: string | undefined): Promise<[
   for await (const text of cleanText(source, encoding)) {
     head += text;
     checkLine(source.name, head.length - head.lastIndexOf("\n"));
-    if (head.length > 2 * LIMITS.lineCharacters) return [head, true];
+    if (head.length > 2 * LIMITS.lineCharacters || head.endsWith(LONG_GAP)) return [head, true];
     if (head.length > 50_000 && head.split(/\n+/, TRIAL_LINES).length === TRIAL_LINES) return [head, true];
   }
   return [head, false];
@@ -81,7 +84,7 @@ export async function openCsv(source: Source, { encoding, separator: given }: Fo
     throw pastLimit(name, "the number of columns", LIMITS.columns, "columns", "Keep only the forecasts");
   }
   if (more) checkLine(name, head.length - top.meta.cursor);
-  const heading = readHeading(name, top.data);
+  const heading = withRowNames(readHeading(name, top.data), top.data, head, separator);
   const topBody = new SheetBody(name, heading);
   const topBlocks = [...topBody.take(top.data), ...topBody.end()];
   if (topBlocks.length === 0) {

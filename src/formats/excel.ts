@@ -2,9 +2,10 @@ import { unzipSync } from "fflate";
 import readWorkbook from "read-excel-file/universal";
 import { quote, SafehedgeError } from "../base/errors.ts";
 import { Day } from "./cells.ts";
-import { decoding, type Grid, noRows } from "./grid.ts";
+import { decoding, type Grid, noRows, unreadable } from "./grid.ts";
+import { readHeading } from "./heading.ts";
 import { LIMITS, pastLimit } from "./limits.ts";
-import { readHeading, SheetBody } from "./sheet.ts";
+import { SheetBody } from "./sheet.ts";
 import type { Cell, FormatOptions, Source } from "./table.ts";
 
 interface Sheet {
@@ -21,12 +22,16 @@ async function readSheets(source: Source): Promise<Sheet[]> {
   tooLarge(file.byteLength);
   const bytes = await file.slice(0);
   let unpacked = 0;
-  const measure = ({ originalSize }: { originalSize: number }): boolean => {
+  let isWorkbook = false;
+  const measure = ({ name, originalSize }: { name: string; originalSize: number }): boolean => {
+    isWorkbook ||= name.startsWith("xl/");
     unpacked += originalSize;
     return false;
   };
   unzipSync(new Uint8Array(bytes), { filter: measure });
   tooLarge(unpacked);
+  if (!isWorkbook)
+    throw unreadable(source.name, "it is a zip archive but no .xlsx workbook. Unpack it, or save it as .xlsx or CSV");
   return (await readWorkbook(bytes, { trim: false })) as unknown as Sheet[];
 }
 

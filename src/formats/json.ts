@@ -8,6 +8,7 @@ import {
   rowsPerBlock,
   unreadable,
 } from "./grid.ts";
+import { isValue } from "./kinds.ts";
 import { LIMITS, pastLimit } from "./limits.ts";
 import { tooManyEmpty } from "./sheet.ts";
 import type { Cell, FormatOptions, Source } from "./table.ts";
@@ -87,7 +88,11 @@ function tableOf(name: string, json: unknown): Pick<Grid, "header"> & { blocks()
   if (values.every(Array.isArray)) return byColumn(Object.keys(json as Entries), values);
   if (values.every(isRecord)) {
     const labels = [...new Set(values.flatMap(Object.keys))];
-    return byColumn(["", ...Object.keys(json as Entries)], [labels, ...values.map((column) => rowOf(column, labels))]);
+    const keys = Object.keys(json as Entries);
+    // pandas' `index` has the rows outside and the columns inside.
+    if (keys.every(isValue) && !labels.every(isValue))
+      return byColumn(["", ...labels], [keys, ...labels.map((label) => values.map((row) => rowOf(row, [label])[0]))]);
+    return byColumn(["", ...keys], [labels, ...values.map((column) => rowOf(column, labels))]);
   }
   throw unreadable(name, 'it is JSON, but not a table. Give an array of records, such as [{"actual": 1, "a": 2}]');
 }

@@ -18,14 +18,22 @@ const OPENERS: Record<Format, (source: Source, options: FormatOptions) => Promis
   xlsx: async (source, options) => (await import("./excel.ts")).openExcel(source, options),
 };
 
+/** How files start that safehedge does not read, and what to do with them. */
+const UNREAD_FORMATS = [
+  ["\xd0\xcf\x11\xe0", "an old or password-protected Excel file. Save it as .xlsx or CSV"],
+  ["ARROW", "an Arrow or Feather file. Save it as Parquet"],
+  ["BZh9", "packed with bzip2. Unpack it, or pack it with gzip"],
+  ["\xfd7zXZ", "packed with xz. Unpack it, or pack it with gzip"],
+  ["\x28\xb5\x2f\xfd", "packed with Zstandard. Unpack it, or pack it with gzip"],
+];
+
 /** A file's first bytes outrank its name. */
 async function formatOf(source: Source, encoding: string | undefined): Promise<Format> {
   const signature = String.fromCharCode(...source.head);
   const ending = /\.(\w+)(?:\.gz)?$/.exec(source.name.toLowerCase())?.[1] ?? "";
   if (signature.startsWith("PK\x03\x04")) return "xlsx";
-  if (signature.startsWith("\xd0\xcf\x11\xe0")) {
-    throw unreadable(source.name, "it is an old or password-protected Excel file. Save it as .xlsx or CSV");
-  }
+  const [, unread] = UNREAD_FORMATS.find(([start]) => signature.startsWith(start)) ?? [];
+  if (unread) throw unreadable(source.name, `it is ${unread}`);
   if (signature.startsWith("PAR1\x15") || ending === "parquet") return "parquet";
   if (ending === "xlsx") return "xlsx";
   if (ending === "csv" || ending === "tsv") return "csv";

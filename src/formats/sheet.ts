@@ -1,87 +1,9 @@
 import { quote } from "../base/errors.ts";
 import { counted } from "../base/text.ts";
-import { isBlank, textOf } from "./cells.ts";
-import { type Block, blockOfRows, noRows, rowsPerBlock, unreadable } from "./grid.ts";
-import { isValue } from "./kinds.ts";
+import { textOf } from "./cells.ts";
+import { type Block, blockOfRows, rowsPerBlock, unreadable } from "./grid.ts";
+import { type Heading, isEmptyRow, reachOf, type SheetRow } from "./heading.ts";
 import { LIMITS, pastLimit } from "./limits.ts";
-import type { Cell, LeftOut } from "./table.ts";
-
-// Text files and workbooks are sheets: rows that people may have put titles above and gaps between.
-
-export type SheetRow = readonly Cell[];
-
-/** The header is among this many first rows that are not empty. */
-const SEARCHED_ROWS = 40;
-
-function isEmptyRow(row: SheetRow): boolean {
-  for (const cell of row) if (!isBlank(cell)) return false;
-  return true;
-}
-
-/** The number of cells up to the last one that holds something. */
-function reachOf(row: SheetRow): number {
-  return row.findLastIndex((cell) => !isBlank(cell)) + 1;
-}
-
-/** The index of the header: the row with the most distinct names, above the first row of data. -1 if all are empty. */
-export function findHeader(rows: readonly SheetRow[]): number {
-  const filled = [...rows.keys()].filter((index) => !isEmptyRow(rows[index])).slice(0, SEARCHED_ROWS);
-  const widest = Math.max(...filled.map((index) => reachOf(rows[index])));
-  let header = -1;
-  let best = -1;
-  for (const index of filled) {
-    const texts = rows[index].map(textOf).filter((text) => text !== "");
-    const names = texts.filter((text) => !isValue(text));
-    const values = texts.length - names.length;
-    const reach = reachOf(rows[index]);
-    const isData = values > 1 || (values === 1 && reach === widest);
-    if (isData && header >= 0 && 2 * reachOf(rows[header]) > reach) break;
-    const score = new Set(names).size + reach / (widest + 1);
-    if (score > best) [header, best] = [index, score];
-    if (isData && reach === widest) break;
-  }
-  return header;
-}
-
-export interface Heading {
-  /** The header's index among all rows. */
-  readonly index: number;
-  readonly header: readonly string[];
-  readonly leftOut: readonly LeftOut[];
-}
-
-/** Reads the header from a sheet's first rows. */
-export function readHeading(name: string, rows: readonly SheetRow[]): Heading {
-  const index = findHeader(rows);
-  if (index < 0) throw noRows(name, false);
-  const header = rows[index].slice(0, reachOf(rows[index])).map(textOf);
-  if (header.every(isValue) && header.some((text) => /[^\d]/.test(text))) {
-    throw unreadable(
-      `${name}, row ${index + 1}`,
-      "it holds values where the header should be. Add a row that names the columns",
-    );
-  }
-  const body = rows.slice(index + 1).filter((row) => !isEmptyRow(row));
-  const titles = [...rows.keys()].filter((above) => above < index && !isEmptyRow(rows[above]));
-  const leftOut = titles.map((above) => ({
-    what: `row ${above + 1} of ${name}, ${quote(rows[above].map(textOf).join(" ").trim())}`,
-    reason: "above the header",
-  }));
-  return { index, header: hasRowNames(rows[index].length, body) ? ["", ...header] : header, leftOut };
-}
-
-/** R's write.table gives its row names no place in the header. */
-function hasRowNames(columns: number, body: readonly SheetRow[]): boolean {
-  if (columns < 2 || body.some((row) => row.length !== columns + 1)) return false;
-  if (body.every((row) => isBlank(row[columns]))) return false;
-  const names = body.map((row) => textOf(row[0]));
-  const numbered = names.every((text, row) => Number(text) === Number(names[0]) + row);
-  return (
-    names.length > 1 &&
-    new Set(names).size === names.length &&
-    (numbered || names.every((text) => Number.isNaN(Number(text))))
-  );
-}
 
 /** Takes a sheet's rows from the top, and gives those below the header as blocks. Empty rows are dropped. */
 export class SheetBody {

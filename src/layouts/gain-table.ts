@@ -7,7 +7,7 @@ import { Header, listed } from "./header.ts";
 import { KeyReader } from "./key-reader.ts";
 import { checkNamedColumns, nameTest } from "./named-columns.ts";
 import { SERIES } from "./names.ts";
-import { CLOCK_NOTE, readingOf } from "./reading.ts";
+import { readingOf } from "./reading.ts";
 import { checkExpertNames, leaveExcluded, type Roles } from "./roles.ts";
 import { findTime } from "./time-column.ts";
 
@@ -52,7 +52,7 @@ export async function openGainTable(source: Source, options: GainTableOptions = 
         for (const [i, { column }] of forecasts.entries()) batch.numbers(column, values, i, experts.length);
         yield { length: batch.length, values, time: reader.read(batch).time, place: (row) => batch.place(row) };
       }
-      notes = reader.clock.found ? [CLOCK_NOTE] : [];
+      notes = reader.notes();
     },
     async *keys() {
       for await (const batch of batches()) {

@@ -11,6 +11,10 @@ export interface Keys {
   readonly time?: Float64Array;
 }
 
+const CLOCK_NOTE = "An hour repeats where the clocks went back. Its two passes are taken in turn.";
+/** So many names are searched for two that look alike. */
+const COMPARED_NAMES = 10_000;
+
 /** One copy of each name, tidied and free of the text that it was cut from. */
 export class Names {
   private readonly known = new Map<string, string>();
@@ -22,6 +26,18 @@ export class Names {
       names[row] = text === texts[row - 1] ? names[row - 1] : (this.known.get(text) ?? this.add(text));
     }
     return names;
+  }
+
+  /** Two names that differ only in case, width or a last full stop, if there are any. */
+  lookalikes(): [string, string] | undefined {
+    const seen = new Map<string, string>();
+    for (const name of this.known.values()) {
+      const loose = name.normalize("NFKC").toLowerCase().replace(/\.$/, "");
+      const other = seen.get(loose) ?? name;
+      if (other !== name) return [other, name];
+      if (seen.set(loose, name).size > COMPARED_NAMES) break;
+    }
+    return undefined;
   }
 
   private add(text: string): string {
@@ -43,7 +59,7 @@ export function timeColumns({ cutoff, time }: Roles): number[] {
 
 /** Reads the keys of one pass over a table, and refuses rows that cannot be told apart. */
 export class KeyReader {
-  readonly clock = new ClockChange();
+  private readonly clock = new ClockChange();
   private readonly names = new Names();
   /** Per series, the latest row's moment and labels. */
   private readonly latest = new Map<string, { time?: number; cutoff?: number; labels: string[] }>();
@@ -67,6 +83,15 @@ export class KeyReader {
     const keys = { series, cutoff, time };
     if (roles.labels.length > 0 && inner.length === 0) this.checkLabels(batch, keys);
     return keys;
+  }
+
+  /** What the summary should say about the keys read so far. */
+  notes(): string[] {
+    const alike = this.names.lookalikes()?.map(quote).join(" and ");
+    return [
+      ...(this.clock.found ? [CLOCK_NOTE] : []),
+      ...(alike ? [`The series ${alike} are kept apart. If they are one, spell them alike.`] : []),
+    ];
   }
 
   private seriesOf(batch: Batch): readonly string[] {

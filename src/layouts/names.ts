@@ -65,6 +65,10 @@ export const CALENDAR: readonly [RegExp, number][] = [
   [/^(?:hour|hr|hour_?of_?day|hour_ending|minute|month|week|week_?of_?year|week_number|day|day_?of_?month)$/, 60],
   [/^(?:doy|yday|day_?of_?year|year|settlement_period)$/, 2200],
 ];
+/** The parts into which a time may be split, coarsest first. A `time` beside a date is the time of day. */
+export const TIME_PART = list(
+  "year quarter month week day settlement_period hour hr hour_of_day hour_ending minute time",
+);
 /** A weekday, a month or a time of day. */
 export const CALENDAR_WORD = new RegExp(
   `^(?:${list(`mon(?:day)? tue(?:s|sday)? wed(?:nesday)? thu(?:rs?|rsday)? fri(?:day)? sat(?:urday)? sun(?:day)?

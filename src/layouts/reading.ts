@@ -3,8 +3,6 @@ import type { LayoutOptions, Part, Reading } from "./dataset.ts";
 import type { Intervals } from "./intervals.ts";
 import type { Roles } from "./roles.ts";
 
-export const CLOCK_NOTE = "An hour repeats where the clocks went back. Its two passes are taken in turn.";
-
 /** The parts of a dataset whose first table of forecasts has these roles. */
 export function partsOf(roles: Roles, { loss }: LayoutOptions, intervals: Intervals | undefined): Part[] {
   const single: Shape = loss === "log" || loss === "brier" ? "event" : "point";

@@ -6,17 +6,20 @@ import type { LayoutOptions } from "./dataset.ts";
 import { refuseFalseExperts } from "./doubts.ts";
 import { Header } from "./header.ts";
 import { type ForecastColumn, readSuffixes } from "./intervals.ts";
-import { type KeyColumns, takeKeyColumns } from "./key-columns.ts";
+import { type KeyColumns, keysRepeat, takeKeyColumns } from "./key-columns.ts";
 import { asLabel, type Label } from "./labels.ts";
 import { type InnerKeys, type LongColumns, takeInnerKeys, takeLongColumns } from "./long-columns.ts";
 import { nameTest } from "./named-columns.ts";
 import { EXPERT_LIKE, namesOutcomes, UNNAMED, VALUE } from "./names.ts";
+import { findTimeParts } from "./time-column.ts";
 
 /** What each column of one table is for. A long table has one column of forecasts. */
 export interface Roles extends KeyColumns, InnerKeys, Partial<Omit<LongColumns, "value">> {
   readonly header: Header;
   readonly forecasts: readonly ForecastColumn[];
   readonly labels: readonly Label[];
+  /** Columns such as `hour`, finest last, that tell rows apart where the time does not. */
+  readonly timeParts?: readonly number[];
 }
 
 /** Whether each row is a whole round, rather than one model, level or category of it. */
@@ -32,8 +35,9 @@ export function assignRoles(table: Table, options: LayoutOptions, oneOfMany: boo
   const keys = takeKeyColumns(header, options, isExpert);
   const long = takeLongColumns(header, keys, options);
   const inner = takeInnerKeys(header, keys, long?.value, options);
+  const timeParts = keys.time === undefined || keysRepeat(header, keys) ? findTimeParts(header, isExpert) : [];
   const labels = leaveBystanders(header, keys, options, (column) => !long && isExpert(column));
-  const roles = { header, ...keys, ...inner, labels };
+  const roles = { header, ...keys, ...inner, labels, timeParts };
 
   if (long) return { ...roles, ...long, forecasts: onlyForecast(header, long.value) };
   if (!oneOfMany) return { ...roles, forecasts: chooseForecasts(header, keys, options, false) };

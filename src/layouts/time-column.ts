@@ -1,6 +1,6 @@
 import { isCalendar } from "./bystanders.ts";
 import { type Header, listed } from "./header.ts";
-import { MAYBE_TIME, TIME, UNNAMED } from "./names.ts";
+import { MAYBE_TIME, TIME, TIME_PART, UNNAMED } from "./names.ts";
 import { isCounting, movesBy, wholeNumbersOf } from "./patterns.ts";
 
 /** The column of times: dates under a usual name, else the only dates, else numbers under a usual name. */
@@ -19,6 +19,11 @@ export function findTime(header: Header, isExpert: (column: number) => boolean):
   );
 }
 
+export function findTimeParts(header: Header, isExpert: (column: number) => boolean): number[] {
+  const fits = (column: number): boolean => !isExpert(column) && isCalendar(header, column);
+  return TIME_PART.flatMap((part) => header.first([part], fits) ?? []);
+}
+
 /** `t` and `period` also name experts. */
 function mayBeExpert(header: Header, column: number): boolean {
   const isFractional = header.is(column, "number", "empty") && !wholeNumbersOf(header, column);
@@ -27,6 +32,11 @@ function mayBeExpert(header: Header, column: number): boolean {
 
 /** A column such as `year` or `round` that is the whole time. Months and weeks that may start over are not. */
 function findCount(header: Header, free: readonly number[]): number | undefined {
+  // In JSON, pandas writes an index of dates as milliseconds since 1970.
+  const index = free.find(
+    (column) => UNNAMED.test(header.names[column]) && wholeNumbersOf(header, column)?.every((value) => value > 1e10),
+  );
+  if (index !== undefined) return index;
   const parts = free.filter((column) => isCalendar(header, column) || header.plain[column] === "step");
   const whole = header.first(MAYBE_TIME, (column) => free.includes(column) && neverStartsOver(header, column));
   if (whole !== undefined && (header.plain[whole] !== "year" || parts.length === 1)) return whole;

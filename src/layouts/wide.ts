@@ -4,7 +4,7 @@ import type { Dataset, LayoutOptions, Rows } from "./dataset.ts";
 import { chooseIntervals, type ForecastColumn } from "./intervals.ts";
 import { KeyReader, keyColumns, timeColumns } from "./key-reader.ts";
 import { outputColumns } from "./output.ts";
-import { CLOCK_NOTE, leaveUnusedIntervals, partsOf, readingOf } from "./reading.ts";
+import { leaveUnusedIntervals, partsOf, readingOf } from "./reading.ts";
 import type { Roles } from "./roles.ts";
 
 /** What reads one part's columns of a batch straight into place. */
@@ -38,23 +38,25 @@ export function wideDataset(roles: Roles, options: LayoutOptions): Dataset {
     ...(outcomes === undefined ? [] : [outcomes]),
     ...[...points, ...bounds].map(({ column }) => column),
   ];
-  let clocksChanged = false;
+  // The parts of the time are written too, since the output could not be joined back without them.
+  const written = [...keyColumns(roles), ...(roles.timeParts ?? [])].sort((a, b) => a - b);
+  let notes: string[] = [];
 
   async function* rows(): AsyncIterable<Rows> {
     const reader = new KeyReader(roles);
     for await (const batch of header.table.batches({ numbers, times: timeColumns(roles) })) {
       const keys = reader.read(batch);
-      clocksChanged ||= reader.clock.found;
       const actual = new Float64Array(batch.length).fill(Number.NaN);
       if (outcomes !== undefined) batch.numbers(outcomes, actual, 0, 1);
       yield {
         length: batch.length,
         ...keys,
-        keys: keyColumns(roles).map((column) => ({ name: header.names[column], values: batch.cells(column) })),
+        keys: written.map((column) => ({ name: header.names[column], values: batch.cells(column) })),
         parts: readers.map((read) => read(batch, actual)),
         place: batch.place,
       };
     }
+    notes = reader.notes();
   }
 
   const experts = points.map(({ expert }) => expert);
@@ -62,6 +64,6 @@ export function wideDataset(roles: Roles, options: LayoutOptions): Dataset {
     parts: partsOf(roles, options, intervals),
     rows,
     output: (some, issued) => outputColumns(some, issued, intervals),
-    describe: () => readingOf([roles], { experts, leftOut: [], notes: clocksChanged ? [CLOCK_NOTE] : [] }),
+    describe: () => readingOf([roles], { experts, leftOut: [], notes }),
   };
 }

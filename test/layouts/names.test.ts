@@ -80,6 +80,9 @@ describe("files as other tools write them", () => {
         "fc.csv": '.model,Month,Turnover,.mean\na,2019 Jan,"N(2, 0.5)",2\nb,2019 Jan,"t(N(1.4, 0.5))",4\n',
         "retail.csv": "Month,Turnover\n2018 Dec,7\n2019 Jan,1\n",
       },
+      "pandas' JSON by index": { "a.json": '{"0": {"actual": 1, "a": 2, "b": 4}}' },
+      "R's write.table, of a filtered frame": '"actual","a","b"\n"17",1,2,4\n',
+      "comments above the header": "# made with one, two, three, four, five\nactual,a,b\n1,2,4\n",
       statsmodels: {
         "a.csv": one(",mean,mean_se,mean_ci_lower,mean_ci_upper", "2,0.4,1,3"),
         "b.csv": one(",predicted_mean", 4),
@@ -97,4 +100,48 @@ describe("files as other tools write them", () => {
     expect(summary.reading.experts).toEqual(["a", "b"]);
     expect(rows).toMatchObject([{ actual: 1, baseline: 3 }]);
   });
+});
+
+test("a model called y is only the outcome where no other is", async () => {
+  expect((await read("time,model,value\n1,x,2\n1,y,4\n1,actual,1\n")).experts).toEqual(["x", "y"]);
+  expect((await read("time,model,value\n1,x,2\n1,y,4\n")).experts).toEqual(["x"]);
+});
+
+test("a header that lost a name is not taken for R's", () =>
+  expect(run("time,actual,a\n1,5,4,6\n2,5,4,6\n")).rejects.toThrow("row 2: it has 4 cells"));
+
+test("pandas' index of dates in JSON orders the rows", async () => {
+  const column = (later, earlier) => ({ 1704153600000: later, 1704067200000: earlier });
+  const { rows } = await run({ "a.json": JSON.stringify({ actual: column(1, 1), a: column(1, 1), b: column(3, 3) }) });
+  expect(rows[1].combined).toBe(2);
+  expect(rows[0].combined).toBeLessThan(2);
+});
+
+describe("hours in a column of their own", () => {
+  const forecasts = table("date,hour,a,b", (i) => [day(i >> 2), i % 4, i, i + 1]);
+  const outcomes = table("date,hour,actual", (i) => [day(i >> 2), `0${i % 4}:00`, i]);
+
+  test("are written out, so that the output joins back", async () => {
+    const { rows } = await run(table("date,hour,actual,a,b", (i) => [day(i >> 2), i % 4, three(i)]));
+    expect(rows[5]).toMatchObject({ date: day(1), hour: "1" });
+  });
+
+  test("must agree between files", async () => {
+    const { rows } = await run({ "f.csv": forecasts, "actuals.csv": outcomes });
+    expect(rows.map(({ actual }) => actual)).toEqual([...rows.keys()]);
+    const gap = outcomes.replace(`${day(1)},01:00,5\n`, "");
+    await expect(run({ "f.csv": forecasts, "actuals.csv": gap })).rejects.toThrow('--series "hour"');
+  });
+});
+
+test.each([
+  ["ARROW1\0\0", "Feather"],
+  ["BZh91AY&SY\0", "bzip2"],
+])("a file that starts %j is refused by its format's name", (content, name) =>
+  expect(run(content)).rejects.toThrow(name),
+);
+
+test("series that differ only in case are kept apart, and the summary says so", async () => {
+  const { notes } = await read("series,time,actual,a\nNorth,1,1,2\nnorth,2,1,2\n");
+  expect(notes).toEqual([expect.stringContaining('"North" and "north"')]);
 });

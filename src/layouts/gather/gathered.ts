@@ -2,10 +2,11 @@ import { quote, SafehedgeError } from "../../base/errors.ts";
 import { counted } from "../../base/text.ts";
 import type { LeftOut } from "../../formats/table.ts";
 import type { Dataset, LayoutOptions, Rows } from "../dataset.ts";
+import { listed } from "../header.ts";
 import { chooseIntervals } from "../intervals.ts";
 import { outputColumns } from "../output.ts";
-import { CLOCK_NOTE, leaveUnusedIntervals, partsOf, readingOf } from "../reading.ts";
-import type { Roles } from "../roles.ts";
+import { leaveUnusedIntervals, partsOf, readingOf } from "../reading.ts";
+import { type Roles, rowIsRound } from "../roles.ts";
 import { Gatherer } from "./gatherer.ts";
 import { checkKeysAgree, checkSpellings, checkTimesAgree, joinOutcomes } from "./join.ts";
 import type { Pile } from "./pile.ts";
@@ -26,7 +27,7 @@ export async function gatheredDataset(given: readonly Roles[], options: LayoutOp
   const [main] = tables;
   const intervals = chooseIntervals(tables.flatMap(({ forecasts }) => forecasts));
   const parts = main.forecasts.length > 0 ? partsOf(main, options, intervals) : [];
-  const gatherer = new Gatherer(main, parts, intervals, options);
+  const gatherer = new Gatherer(tables, parts, intervals, options);
   const { rounds, piles } = gatherer;
   for (const roles of tables) {
     leaveUnusedIntervals(roles, intervals);
@@ -35,13 +36,17 @@ export async function gatheredDataset(given: readonly Roles[], options: LayoutOp
   checkTimesAgree(tables);
   checkSpellings(gatherer);
   const loneOutcomes = joinOutcomes(gatherer, options.partial ?? false);
-  if (!options.partial && gatherer.apart.index.length === 0 && tables.every(({ actual }) => actual === undefined))
+  if (
+    !options.partial &&
+    gatherer.outcomes.apart.index.length === 0 &&
+    tables.every(({ actual }) => actual === undefined)
+  )
     throw noOutcomes(tables, options);
   for (const pile of piles) pile.seal(rounds.length);
   const actual = numberOutcomes(gatherer);
 
   const leftOut = [
-    ...[...gatherer.unwanted].map((name) => ({
+    ...[...gatherer.owners.unwanted].map((name) => ({
       what: `model ${quote(name)}`,
       reason: options.experts ? "not among --experts" : "--exclude",
     })),
@@ -51,7 +56,7 @@ export async function gatheredDataset(given: readonly Roles[], options: LayoutOp
     leftOut.push({ what: counted(gatherer.rowsWithoutLevel, "row"), reason: "no level or category" });
   if (loneOutcomes.length > 0 && !options.partial)
     leftOut.push({ what: counted(loneOutcomes.length, "outcome"), reason: "no forecast has that series and time" });
-  const found = { experts: piles[0]?.names ?? [], leftOut, notes: gatherer.clocksChanged ? [CLOCK_NOTE] : [] };
+  const found = { experts: piles[0]?.names ?? [], leftOut, notes: [...gatherer.notes] };
 
   return {
     parts,
@@ -70,8 +75,8 @@ export async function gatheredDataset(given: readonly Roles[], options: LayoutOp
 }
 
 async function readTable(gatherer: Gatherer, main: Roles, roles: Roles): Promise<void> {
-  const { header, time, series, model, quantile, category } = roles;
-  if (time === undefined && [model, quantile, category].some((column) => column !== undefined)) {
+  const { header, time, series } = roles;
+  if (time === undefined && !rowIsRound(roles)) {
     header.refuse("its rows cannot be gathered into rounds without a time. Name that column with --time");
   }
   // Forecasts without keys take no keys from their outcomes: both are joined by position.
@@ -89,7 +94,7 @@ async function readTable(gatherer: Gatherer, main: Roles, roles: Roles): Promise
 
 export function noOutcomes(tables: readonly Roles[], { actual }: LayoutOptions): SafehedgeError {
   const { header } = tables[0];
-  const columns = [...new Set(tables.flatMap((roles) => roles.header.names))].slice(0, 15).map(quote).join(", ");
+  const columns = listed([...new Set(tables.flatMap((roles) => roles.header.names))]);
   const cause =
     actual === undefined
       ? 'no column of outcomes was recognised. Call it "actual", name it with --actual, or add a file of outcomes'
@@ -98,13 +103,14 @@ export function noOutcomes(tables: readonly Roles[], { actual }: LayoutOptions):
 }
 
 /** Each round's outcome; for categories, its place among them. */
-function numberOutcomes({ actual, outcomeNames, piles, rounds }: Gatherer): Float64Array {
+function numberOutcomes({ outcomes, piles, rounds }: Gatherer): Float64Array {
+  const { byRound: actual, categories: outcomeNames } = outcomes;
   const categories = piles[0]?.categories;
   if (!outcomeNames || !categories) return actual;
   const places = outcomeNames.items.map((name) => categories.indexOf(name));
   return actual.map((number, round) => {
     if (places[number] !== -1) return places[number] ?? Number.NaN;
-    const cause = `the outcome ${quote(outcomeNames.items[number])} is none of the categories (${categories.slice(0, 15).map(quote).join(", ")})`;
+    const cause = `the outcome ${quote(outcomeNames.items[number])} is none of the categories (${listed(categories)})`;
     throw new SafehedgeError("input", `${rounds.place(round)}: ${cause}. Spell it as they do.`);
   });
 }

@@ -64,7 +64,8 @@ export function checkSpellings({ series, seriesByTable }: Gatherer): void {
 
 /** Gives each round the outcome that stood apart for its series and time. Returns those that no round took. */
 export function joinOutcomes(gatherer: Gatherer, partial: boolean): LoneOutcome[] {
-  const { rounds, apart, series, outcomeNames } = gatherer;
+  const { rounds, series } = gatherer;
+  const { apart } = gatherer.outcomes;
   const { index } = rounds;
   const taken = new Uint8Array(apart.index.length);
   const outcomes = new Float64Array(taken.length > 0 ? rounds.length : 0).map((_, round) => {
@@ -73,7 +74,7 @@ export function joinOutcomes(gatherer: Gatherer, partial: boolean): LoneOutcome[
     taken[entry] = 1;
     return apart.actual[entry];
   });
-  gatherer.keepOutcomes(Int32Array.from(outcomes.keys()), outcomes);
+  gatherer.outcomes.keep(Int32Array.from(outcomes.keys()), outcomes);
 
   const lone: LoneOutcome[] = [];
   for (let entry = 0; entry < taken.length; entry++) {
@@ -88,7 +89,7 @@ export function joinOutcomes(gatherer: Gatherer, partial: boolean): LoneOutcome[
         `${rounds.place(round)}: there are two outcomes, ${apart.actual[first]} and ${value}. Delete one, or name the column that tells their series apart with --series.`,
       );
     }
-    lone.push({ series: series.items[number], time, nth, actual: outcomeNames?.items[value] ?? value });
+    lone.push({ series: series.items[number], time, nth, actual: gatherer.outcomes.spelled(value) });
   }
   if (lone.length > 0 && !partial && !taken.includes(1)) explainNoMatch(gatherer, lone);
   return lone;

@@ -1,4 +1,4 @@
-import { quote } from "../../base/errors.ts";
+import { quote, SafehedgeError } from "../../base/errors.ts";
 import { detached } from "../../base/text.ts";
 import { textOf } from "../../formats/cells.ts";
 import type { Batch, Cell } from "../../formats/table.ts";
@@ -83,6 +83,18 @@ export class Rounds {
       (key) => `${key.name || "time"} ${quote(textOf(key.values[0]))}`,
     );
     return `${name}, row ${this.lines[round]}${keys.length > 0 ? ` (${keys.join(", ")})` : ""}`;
+  }
+
+  /** The refusal of two values for one place. */
+  conflict(round: number, what: string, values: readonly unknown[]): SafehedgeError {
+    const { header, series, labels } = this.main;
+    const likely = [...series, ...labels.slice(0, 1).map(({ column }) => column)].map((column) => header.names[column]);
+    const flag = labels.length > 0 ? `--series ${quote(likely.join())}` : "--series";
+    const remedy = `If they belong to different series, give ${flag}; if to different moments of forecasting, --cutoff. Otherwise delete one`;
+    return new SafehedgeError(
+      "input",
+      `${this.place(round)}: there are two ${what}, ${values.join(" and ")}. ${remedy}.`,
+    );
   }
 
   slice(from: number, to: number): Omit<Rows, "parts"> {

@@ -1,0 +1,108 @@
+import { quote } from "../base/errors.ts";
+import { isBlank, textOf } from "./cells.ts";
+import { noRows, unreadable } from "./grid.ts";
+import { isValue, kindOf } from "./kinds.ts";
+import type { Cell, LeftOut } from "./table.ts";
+
+// Text files and workbooks are sheets: rows that people may have put titles above and gaps between.
+
+export type SheetRow = readonly Cell[];
+
+/** The header is among this many first rows that are not empty. */
+const SEARCHED_ROWS = 40;
+
+export function isEmptyRow(row: SheetRow): boolean {
+  for (const cell of row) if (!isBlank(cell)) return false;
+  return true;
+}
+
+/** The number of cells up to the last one that holds something. */
+export function reachOf(row: SheetRow): number {
+  return row.findLastIndex((cell) => !isBlank(cell)) + 1;
+}
+
+/** What one of the first rows looks like. */
+interface Look {
+  readonly index: number;
+  readonly reach: number;
+  readonly distinctNames: number;
+  readonly values: number;
+}
+
+function lookAt(row: SheetRow, index: number): Look {
+  const texts = row.map(textOf).filter((text) => text !== "");
+  const names = texts.filter((text) => !isValue(text));
+  return { index, reach: reachOf(row), distinctNames: new Set(names).size, values: texts.length - names.length };
+}
+
+/** The first rows that hold something, other than comments. A lone `#` heads a column of row numbers. */
+function firstLooks(rows: readonly SheetRow[]): Look[] {
+  const filled: number[] = [];
+  for (let index = 0; index < rows.length && filled.length < SEARCHED_ROWS; index++)
+    if (!isEmptyRow(rows[index])) filled.push(index);
+  const looks = filled.map((index) => lookAt(rows[index], index));
+  const [comments, others] = [true, false].map((wanted) =>
+    looks.filter(({ index }) => /^#./.test(textOf(rows[index][0])) === wanted),
+  );
+  // NumPy writes the header itself as a comment.
+  return comments.length > 0 && others[0]?.distinctNames > 1 && others[0].values === 0 ? others : looks;
+}
+
+/** The index of the header: the row with the most distinct names, above the first row of data. -1 if all are empty. */
+export function findHeader(rows: readonly SheetRow[]): number {
+  const looks = firstLooks(rows);
+  const widest = Math.max(...looks.map(({ reach }) => reach));
+  let header: Look | undefined;
+  for (const look of looks) {
+    const isData = look.values > 1 || (look.values === 1 && look.reach === widest);
+    // Below a short title, a row with numbers may still be the header: experts may be called 1, 2 and 3.
+    if (isData && header && 2 * header.reach > look.reach) break;
+    if (!header || (look.distinctNames - header.distinctNames || look.reach - header.reach) > 0) header = look;
+    if (isData && look.reach === widest) break;
+  }
+  return header?.index ?? -1;
+}
+
+export interface Heading {
+  /** The header's index among all rows. */
+  readonly index: number;
+  readonly header: readonly string[];
+  readonly leftOut: readonly LeftOut[];
+}
+
+/** Reads the header from a sheet's first rows. */
+export function readHeading(name: string, rows: readonly SheetRow[]): Heading {
+  const index = findHeader(rows);
+  if (index < 0) throw noRows(name, false);
+  const header = rows[index].slice(0, reachOf(rows[index])).map(textOf);
+  if (header.every(isValue) && header.some((text) => /[^\d]/.test(text))) {
+    throw unreadable(
+      `${name}, row ${index + 1}`,
+      "it holds values where the header should be. Add a row that names the columns",
+    );
+  }
+  const titles = [...rows.slice(0, index).keys()].filter((above) => !isEmptyRow(rows[above]));
+  const leftOut = titles.map((above) => ({
+    what: `row ${above + 1} of ${name}, ${quote(rows[above].map(textOf).join(" ").trim())}`,
+    reason: "above the header",
+  }));
+  return { index, header, leftOut };
+}
+
+/**
+ * R's write.table gives its row names no place in the header, so every row has one more cell. So has a table whose
+ * header lost a name. R's are told by their quotes; or by being 1, 2, 3 or words, before R's own separator or a key.
+ */
+export function withRowNames(heading: Heading, rows: readonly SheetRow[], text: string, separator: string): Heading {
+  const columns = rows[heading.index].length;
+  const body = rows.slice(heading.index + 1).filter((row) => !isEmptyRow(row));
+  if (columns < 2 || body.some((row) => row.length !== columns + 1) || body.every((row) => isBlank(row[columns])))
+    return heading;
+  const names = body.map((row) => textOf(row[0]));
+  const areQuoted = /^".*"\n"/.test(text);
+  const areUsual = names.every((name, row) => Number(name) === row + 1) || !names.some(isValue);
+  const keyFollows = ["date", "text"].includes(kindOf(body.map((row) => textOf(row[1]))));
+  const fromR =
+    new Set(names).size === names.length && (areQuoted || (areUsual && (/\s/.test(separator) || keyFollows)));
+  return fromR ? { ...heading, header: ["", ...heading.header] } : heading;
+}
