@@ -18,6 +18,8 @@ import { isCounting, isPatterned, wholeNumbersOf } from "./patterns.ts";
 
 export function isCalendar(header: Header, column: number): boolean {
   if (header.is(column, "text")) return header.table.sample[column].every((text) => CALENDAR_WORD.test(text));
+  // Beside dates, a `period` that counts is the half-hour of the day.
+  if (header.plain[column] === "period") return isCounting(wholeNumbersOf(header, column) ?? []);
   const largest = CALENDAR.find(([name]) => name.test(header.plain[column]))?.[1];
   if (largest === undefined) return false;
   return wholeNumbersOf(header, column)?.every((value) => value >= 0 && value <= largest) ?? false;

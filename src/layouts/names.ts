@@ -64,10 +64,11 @@ export const CALENDAR: readonly [RegExp, number][] = [
   [/^(?:weekday|wday|dow|day_?of_?week|quarter|weekend|holiday|is_\w+)$/, 7],
   [/^(?:hour|hr|hour_?of_?day|hour_ending|minute|month|week|week_?of_?year|week_number|day|day_?of_?month)$/, 60],
   [/^(?:doy|yday|day_?of_?year|year|settlement_period)$/, 2200],
+  [/^(?:time|timestamp|date|ds)$/, Infinity],
 ];
 /** The parts into which a time may be split, coarsest first. A `time` beside a date is the time of day. */
 export const TIME_PART = list(
-  "year quarter month week day settlement_period hour hr hour_of_day hour_ending minute time",
+  "year quarter month week day settlement_period hour hr hour_of_day hour_ending period minute time",
 );
 /** A weekday, a month or a time of day. */
 export const CALENDAR_WORD = new RegExp(
@@ -79,7 +80,7 @@ export const CALENDAR_WORD = new RegExp(
 export const NOTE = /^(?:notes?|comments?|remarks?)$/;
 /** Words for the things that series belong to. */
 export const SERIES_LIKE =
-  /(?:^|_)(?:id|store|shop|item|sku|product|dept|site|station|location|region|zone|state|country|city|customer|meter|ticker|symbol|fips|zip|group)(?:_(?:no|nr|nbr|number|code|name))?$/;
+  /(?:^|_)(?:id|series|store|shop|item|sku|product|dept|site|station|location|region|zone|state|country|city|customer|meter|ticker|symbol|fips|zip|group)(?:_(?:no|nr|nbr|number|code|name))?$/;
 /** The ends of an interval without a level, and standard errors. */
 export const BOUND = /(?:^|_)(?:lower|upper|conf_lo|conf_hi|stderr|std_err|mean_se)(?:_bound|_\d+)?$|^(?:lo|hi)_\d+$/;
 /** These are worked out from the outcome, so they would give it away. */

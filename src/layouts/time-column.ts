@@ -10,7 +10,12 @@ export function findTime(header: Header, isExpert: (column: number) => boolean):
   const usual = header.first([...TIME, ...MAYBE_TIME], (column) => dated.includes(column));
   if (usual !== undefined) return usual;
   const numbered = header.first(TIME, (column) => !isExpert(column) && !mayBeExpert(header, column));
-  if (numbered !== undefined && (dated.length === 0 || header.plain[numbered] === "ds")) return numbered;
+  // Dates under another name are the time, unless they never change, like the day of an export.
+  const moves = (column: number): boolean => new Set(header.table.sample[column]).size > 1;
+  const outranksDates = (column: number): boolean =>
+    header.plain[column] === "ds" ||
+    (header.plain[column] === "time" && header.is(column, "number") && moves(column) && !dated.some(moves));
+  if (numbered !== undefined && (dated.length === 0 || outranksDates(numbered))) return numbered;
   if (dated.length < 2) return dated[0] ?? findCount(header, free);
   const names = listed(dated.map((column) => header.names[column]));
   return (

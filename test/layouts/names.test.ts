@@ -64,6 +64,7 @@ describe("time is never run backward", () => {
     ["week", (i) => 12 - i, '--time "week"'],
     ["step", (i) => 12 - i, '--time "step"'],
     ["year,month", (i) => [2020, 12 - i], "into one date"],
+    ["made,date", (i) => [day(3 * Math.floor(i / 3)), day(i + 1)], '--cutoff "made"'],
     ["cutoff,time", (i) => [day(i), i], "cannot be compared"],
     ["cutoff,time", (i) => [`fold${i}`, i], 'column "cutoff"'],
   ])("where %s cannot give the order", (names, keys, remedy) =>
@@ -145,3 +146,19 @@ test("series that differ only in case are kept apart, and the summary says so", 
   const { notes } = await read("series,time,actual,a\nNorth,1,1,2\nnorth,2,1,2\n");
   expect(notes).toEqual([expect.stringContaining('"North" and "north"')]);
 });
+
+test("a flag of TRUE and FALSE is not averaged in", () =>
+  expect(run(table("actual,a,b,promo", (i) => [three(i), i % 5 === 1]))).rejects.toThrow('--exclude "promo"'));
+
+test.each([
+  ["time,exported", (i) => [i, day(0)], "time"],
+  ["date,time", (i) => [day(i >> 2), 100 * (i % 4)], "date"],
+  ["date,period", (i) => [day(i >> 2), 1 + (i % 4)], "date"],
+  ["date,launched", (i) => [day(i + 9), day(0)], "date"],
+  ["date,day_before", (i) => [day(i + 1), day(i)], "date"],
+])("of %s, one is the time and neither is an expert", async (names, keys, time) =>
+  expect(await read(table(`${names},actual,a,b`, (i) => [keys(i), three(i)]))).toMatchObject({
+    columns: { time },
+    experts: ["a", "b"],
+  }),
+);
