@@ -55,7 +55,7 @@ export class Bias implements Correction {
     memo[at] = scaling * fresh * state.latest;
     memo[at + 1] = scaling * state.recent;
     memo[at + 2] = state.lasting;
-    memo[at + 3] = state.byHorizon[horizon % state.byHorizon.length];
+    memo[at + 3] = state.byHorizon[this.slotOf(horizon)];
     memo[at + 4] = fresh * (state.outcome - mix);
     memo[at + 5] = mix - state.level;
     memo[at + 6] = size;
@@ -80,13 +80,18 @@ export class Bias implements Correction {
     state.lasting += rateAfter(rounds + 1, LASTING_FORGETTING * seriesStep) * (credible + pull - state.lasting);
     state.square += rateAfter(rounds, SLOW_FORGETTING * seriesStep) * (clipped * clipped - state.square);
     if (seriesStep < 1) {
-      const slot = horizon % state.byHorizon.length;
+      const slot = this.slotOf(horizon);
       state.byHorizon[slot] += LEVEL_FORGETTING * (error - state.lasting - state.byHorizon[slot]);
     }
     // After a huge error either the outcome or the mix was wrong. The previous outcome decides which.
-    state.outcome = middleOf(outcome, mix + error, state.outcome);
+    state.outcome = clipped === left && credible === fitted ? outcome : middleOf(outcome, mix + error, state.outcome);
     state.level += rateAfter(rounds, LEVEL_FORGETTING * seriesStep) * (state.outcome - state.level);
     state.mix = mix;
+  }
+
+  private slotOf(horizon: number): number {
+    const { length } = this.state.byHorizon;
+    return horizon < length ? horizon : horizon % length;
   }
 
   private begin({ outcome }: Lesson): void {
@@ -144,8 +149,10 @@ export class Calibration implements Correction {
     const error = lesson.outcome - probability;
     // A Newton step, made shorter but no weaker where the loss is too flat to trust.
     const curvature = Math.max(probability * (1 - probability), Math.abs(error) / LARGEST_PULL, Number.MIN_VALUE);
-    const news = lesson.precision / lesson.inverseVariance;
-    if (lesson.studied) regression.add(memo, at, fitted + error / curvature, news * curvature, lesson);
+    if (lesson.studied) {
+      const news = lesson.precision / lesson.inverseVariance;
+      regression.add(memo, at, fitted + error / curvature, news * curvature, lesson);
+    }
     state.recent +=
       LASTING_FORGETTING * lesson.seriesStep * (LARGEST_PULL * (lesson.outcome - lesson.mix) - state.recent);
   }

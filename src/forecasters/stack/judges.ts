@@ -36,8 +36,11 @@ export class PointJudge implements Judge {
     const { state, tau } = this;
     const { outcome, rounds, seriesStep } = lesson;
     const error = rounds > 1 ? (outcome - lesson.proposal) ** 2 : (outcome - centre) ** 2;
-    const usual = Math.max(state.recent, state.lasting) + Math.min(spread, lesson.theirError);
-    const counted = rounds > 1 && usual > 0 ? Math.min(error, MOST_GROWTH * usual) : error;
+    let counted = error;
+    if (rounds > 1 && error > MOST_GROWTH * state.recent) {
+      const usual = Math.max(state.recent, state.lasting) + Math.min(spread, lesson.theirError);
+      if (usual > 0) counted = Math.min(error, MOST_GROWTH * usual);
+    }
     state.recent += rateAfter(rounds, RECENT_FORGETTING * seriesStep) * (counted - state.recent);
     state.lasting += rateAfter(rounds, LASTING_FORGETTING * seriesStep) * (counted - state.lasting);
     const variance = RECENT * state.recent + LASTING * state.lasting + DISAGREEMENT * spread;

@@ -34,7 +34,7 @@ export class Lesson {
   /** The share of a step in time that this row stands for, in its series and among all who share the learner. */
   seriesStep = 0.5;
   step = 0.5;
-  /** 1 over the variance of an error, and that times the share of the row that is news. */
+  /** 1 over the variance of an error, and for a studied row that times the share of the row that is news. */
   inverseVariance = 0.5;
   precision = 0.5;
   /** Running squared errors: the experts' before this row, and ours. */
@@ -52,7 +52,7 @@ export class Lesson {
 
   /** An error, cut off where it is more likely a typo than news. */
   clipped(error: number): number {
-    return Math.max(-this.limit, Math.min(this.limit, error));
+    return Math.abs(error) <= this.limit ? error : Math.sign(error) * this.limit;
   }
 
   /** The error that would pull a forecast under square loss as this error pulls it under the real loss. */

@@ -5,6 +5,11 @@ export class Pace {
   private batch = 0;
   private clock = -1;
 
+  /** The share of a step that one row stands for. */
+  get step(): number {
+    return this.rows === 1 ? 1 : 1 / this.rows;
+  }
+
   tick(clock: number): void {
     if (clock !== this.clock) {
       this.rows = Math.max(1, this.batch);

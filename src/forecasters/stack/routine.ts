@@ -11,11 +11,11 @@ const RETREAT = 4000;
 /** The kept weights are renewed after this many studied rows. */
 const RENEWAL = 16;
 /** In error variances: what the full blend may gain on the kept weights per row, and beyond that in any stretch. */
-const ALLOWANCE = 0.01;
+const ALLOWANCE = 0.02;
 const MOST_GAIN = 5;
 /** Within this many rows, no expert may ask for more weight by more than this many standard errors. */
 const WINDOW = 250;
-const MOST_DRIFT = 4.5;
+const MOST_DRIFT = 5;
 /** Recent squared errors may be this many times the lasting ones. */
 const MOST_UNREST = 2.5;
 /** Its multiples spread evenly over [0, 1) without falling in step with any season. */
@@ -64,8 +64,9 @@ export class Routine {
       this.restart(-RETREAT * 2 ** state.alarms++);
       return false;
     }
+    if (!lesson.studied) return false;
     if (state.checks > RENEWAL) state.share = Math.max(LEAST_SHARE, (SETTLED / state.steps) ** 2);
-    return lesson.studied && state.checks++ % RENEWAL === 0;
+    return state.checks++ % RENEWAL === 0;
   }
 
   private drifts({ experts, forecasts }: Field, mix: number, pull: number): boolean {

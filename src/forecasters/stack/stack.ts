@@ -129,16 +129,14 @@ export class Stack implements Forecaster {
 
   propose(row: Row, into: Float64Array): void {
     const { memo } = row;
-    const { screen, routine, mixers, correction, features } = this;
+    const { screen, routine, correction, features } = this;
     screen.inspect(row, field);
     memo[CLOCK] = row.clock;
     const studied = !routine.covers(row.id, field);
     memo[STUDIED] = studied ? 1 : 0;
-    const blend = this.knowledge.blendFor(field);
-    const used = studied ? blend.weights.length - 1 : 0;
     for (let at = MIXES; at < features; at++) memo[at] = 0;
-    for (let k = 0; k < used; k++) memo[MIXES + 1 + k] = mixers[k].mix(field);
-    memo[BLENDED] = studied ? blend.mix(memo, MIXES) : routine.mix(field);
+    if (studied) this.blendMixes(memo);
+    else memo[BLENDED] = routine.mix(field);
     const mix = field.centre + memo[BLENDED];
     if (correction === undefined) {
       into[0] = amongExperts(mix, row);
@@ -158,16 +156,11 @@ export class Stack implements Forecaster {
   }
 
   learn(row: Row): void {
-    const { memo } = row;
-    const { screen, routine, mixers, knowledge } = this;
+    const { screen, routine } = this;
     this.bounds.learn(row.outcome[0]);
     screen.recall(row, field);
     if (!this.prepareLesson(row)) return;
-    if (lesson.studied) {
-      const blend = knowledge.blendFor(field);
-      for (let k = 1; k < blend.weights.length; k++) mixers[k - 1].learn(field, memo[MIXES + k], lesson);
-      blend.learn(memo, MIXES, memo[BLENDED], lesson);
-    }
+    if (lesson.studied) this.study(row);
     if (routine.learn(field, lesson)) this.weigh(routine.state.weights, true);
     this.correction?.learn(row, this.features, lesson);
   }
@@ -199,8 +192,8 @@ export class Stack implements Forecaster {
     lesson.studied = memo[STUDIED] === 1;
     lesson.mix = field.centre + memo[BLENDED];
     lesson.proposal = row.proposal[0];
-    lesson.seriesStep = 1 / pace.rows;
-    lesson.step = 1 / poolPace.rows;
+    lesson.seriesStep = pace.step;
+    lesson.step = poolPace.step;
     // A row that everyone had exactly right says nothing about the size of errors.
     const exact = field.spread === 0 && outcome === field.centre && outcome === lesson.proposal;
     if (exact) return false;
@@ -210,12 +203,25 @@ export class Stack implements Forecaster {
     lesson.theirError = screen.state.usual;
     this.judge.assess(field, lesson);
     screen.learn(row, field, lesson);
+    return lesson.inverseVariance * LEAST_VARIANCE < 1;
+  }
 
+  private blendMixes(memo: Float64Array): void {
+    const blend = this.knowledge.blendFor(field);
+    for (let k = 1; k < blend.weights.length; k++) memo[MIXES + k] = this.mixers[k - 1].mix(field);
+    memo[BLENDED] = blend.mix(memo, MIXES);
+  }
+
+  private study({ memo, clock }: Row): void {
+    const { knowledge, pace } = this;
     const late = clock - memo[CLOCK];
     let news = late > 1 ? 1 / Math.sqrt(late) : 1;
     if (pace.rows > 1) news *= pace.rows ** (NEWS_IN_BLOCK - 1);
-    if (poolPace.rows > pace.rows) news *= (poolPace.rows / pace.rows) ** (NEWS_IN_POOL - 1);
+    if (knowledge.pace.rows > pace.rows) news *= (knowledge.pace.rows / pace.rows) ** (NEWS_IN_POOL - 1);
     lesson.precision = news * lesson.inverseVariance;
-    return lesson.inverseVariance < 1 / LEAST_VARIANCE;
+
+    const blend = knowledge.blendFor(field);
+    for (let k = 1; k < blend.weights.length; k++) this.mixers[k - 1].learn(field, memo[MIXES + k], lesson);
+    blend.learn(memo, MIXES, memo[BLENDED], lesson);
   }
 }
