@@ -13,6 +13,7 @@ const FOR_NODE = {
   target: "node20",
   packages: "external",
 } as const;
+const ALWAYS_NEEDED = ["papaparse", "encoding-sniffer", "@exodus/bytes"];
 
 /** The licences of the packages in a bundle, which ask to travel with it. Packages with the same text share it. */
 function licencesOf({ outputs }: Metafile): string {
@@ -28,12 +29,19 @@ function licencesOf({ outputs }: Metafile): string {
   return [...holders].map(([text, names]) => `${names.join(", ")}\n\n${text}\n`).join("\n\n");
 }
 
+/** Packages that every run needs travel inside the bundle, since finding and linking them took longer than a small job. */
 async function buildCommandLine(): Promise<void> {
-  await build({
+  const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
+  const { metafile } = await build({
     ...FOR_NODE,
     entryPoints: { safehedge: "src/cli/main.ts", worker: "src/node/worker.ts" },
     outdir: "dist/bin",
+    packages: "bundle",
+    external: Object.keys(dependencies).filter((name) => !ALWAYS_NEEDED.includes(name)),
+    banner: { js: 'const require = process.getBuiltinModule("module").createRequire(import.meta.url);' },
+    metafile: true,
   });
+  writeFileSync("dist/bin/licences.txt", licencesOf(metafile));
 }
 
 /** The engine's many small functions run faster within one module. tsc adds the declarations. */
