@@ -54,3 +54,39 @@ export function keepWhole(value: number): number {
 export function refill(tree: StateTree, numbers: readonly number[]): boolean {
   return fillFrom(tree, numbers, 0) === numbers.length;
 }
+
+/** The leaves of a tree whose branches and vectors stay the same objects, listed once for quick copying. */
+export class Leaves {
+  private readonly numbers: { readonly branch: Branch; readonly key: string; readonly at: number }[] = [];
+  private readonly vectors: { readonly vector: Float64Array; readonly at: number }[] = [];
+  private size = 0;
+
+  constructor(tree: StateTree) {
+    this.list(tree as Branch);
+  }
+
+  /** Copies the tree out, if there is somewhere to, and then fills it. Both are in the order of `flatten`. */
+  exchange(out: Float64Array | undefined, given: Float64Array): void {
+    const kept = out ?? new Float64Array(this.size);
+    for (const { branch, key, at } of this.numbers) {
+      const value = branch[key] as number;
+      kept[at] = value;
+      if (!Object.is(value, given[at])) branch[key] = keepWhole(given[at]);
+    }
+    for (const { vector, at } of this.vectors) {
+      kept.set(vector, at);
+      for (let i = 0; i < vector.length; i++) vector[i] = given[at + i];
+    }
+  }
+
+  private list(branch: Branch): void {
+    for (const key of keysOf(branch)) {
+      const child = branch[key];
+      if (typeof child === "number") this.numbers.push({ branch, key, at: this.size++ });
+      else if (child instanceof Float64Array) {
+        this.vectors.push({ vector: child, at: this.size });
+        this.size += child.length;
+      } else if (child !== undefined) this.list(child as Branch);
+    }
+  }
+}

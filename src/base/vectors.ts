@@ -1,16 +1,28 @@
 /** A vector with nothing in it, shared by everything that has no experts yet. */
 export const EMPTY: Float64Array = new Float64Array(0);
 
+const SLAB_LENGTH = 8192;
+let slab = EMPTY;
+let used = 0;
+
+/** A new vector for state. Short ones are cut from a shared buffer, since a buffer each would outweigh their numbers. */
+export function zeros(length: number): Float64Array {
+  if (length > SLAB_LENGTH / 8) return new Float64Array(length);
+  if (used + length > slab.length) [slab, used] = [new Float64Array(SLAB_LENGTH), 0];
+  used += length;
+  return slab.subarray(used - length, used);
+}
+
 /** A longer copy, for state that grows as experts join. */
 export function extended(vector: Float64Array, length: number, fill = 0): Float64Array {
-  const longer = new Float64Array(length).fill(fill, vector.length);
+  const longer = zeros(length).fill(fill, vector.length);
   longer.set(vector);
   return longer;
 }
 
 /** The same vector if it has room for `length` numbers, else a new one. The content is not kept. */
 export function withRoom(vector: Float64Array, length: number): Float64Array {
-  return vector.length >= length ? vector : new Float64Array(length);
+  return vector.length >= length ? vector : zeros(length);
 }
 
 /** Working space that all series share, since 100,000 copies would cost more than their state. */

@@ -1,3 +1,5 @@
+import { SafehedgeError } from "../base/errors.ts";
+import { figure } from "../base/text.ts";
 import { LOSS_NAMES, type LossName } from "../losses/table.ts";
 import type { Method } from "../methods/method.ts";
 import type { MethodOptions } from "../methods/options.ts";
@@ -45,6 +47,13 @@ export interface Options extends MethodOptions {
 /** Larger values would overflow the learners' sums of squared losses. */
 export const LARGEST_VALUE = 1e60;
 export const MOST_EXPERTS = 20_000;
+/** Each takes several kilobytes. */
+export const MOST_SERIES = 500_000;
+
+export function tooManySeries(): SafehedgeError {
+  const remedy = "Check that --series names the right column, split the input, or use the Spark helper";
+  return new SafehedgeError("limit", `There are more than ${figure(MOST_SERIES)} series. ${remedy}.`);
+}
 
 const weights = mixture("");
 

@@ -3,7 +3,7 @@ import type { Forecaster } from "../forecasters/forecaster.ts";
 import { buildForecaster } from "../methods/build.ts";
 import { Net } from "../net/net.ts";
 import { Score } from "../net/score.ts";
-import { Learners } from "./learners.ts";
+import type { Learners } from "./learners.ts";
 import type { Roster } from "./roster.ts";
 import { Scorecard } from "./scorecard.ts";
 import type { Plan } from "./settings.ts";
@@ -24,17 +24,11 @@ export class Track {
     /** The horizon, for methods that need one. */
     readonly rounds: number,
     plan: Plan,
-    nobody: Roster,
-    pool: Learners | undefined,
+    learners: Learners,
     scoreExperts: boolean,
   ) {
-    const { method, context, settings } = plan;
-    const create = (lane: number): Forecaster => {
-      const shared = pool?.at(lane);
-      if (shared) return shared.forSeries?.() ?? shared;
-      return buildForecaster(method, Object.is(rounds, context.rounds) ? context : { ...context, rounds });
-    };
-    this.learners = new Learners(nobody, create, pool);
+    const { context, settings } = plan;
+    this.learners = learners;
     this.baseline = buildForecaster(plan.baseline, context);
     this.score = new Score(context.loss.badRound);
     this.net = settings.net ? new Net(context.loss, this.score, settings.budget) : undefined;

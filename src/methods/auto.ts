@@ -21,6 +21,7 @@ export const auto: Method = {
   name: "auto",
   summary: "the default, with nothing to tune",
   parameters: { convex: toggle("keep the forecast a weighted average of the experts") },
+  bulky: true,
   hasOffset: ({ shape, options }) => shape !== "category" && !options.convex,
   forecaster: (context) =>
     context.shape === "quantile" || context.shape === "category" ? autoForVectors(context) : autoForNumbers(context),

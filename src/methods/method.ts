@@ -42,6 +42,8 @@ export interface Method {
   readonly parameters?: Readonly<Record<string, Parameter>>;
   /** Left out, it takes every shape. */
   readonly shapes?: readonly Shape[];
+  /** Its learner has many parts, none replaced except on resizing, and takes no prior: many series may take turns at one. */
+  readonly bulky?: boolean;
   /** Its rule needs gains in [0, 1]. */
   readonly bounded?: boolean;
   /** Its prior is the mixture that it protects, so that it defaults to the baseline's weights. */

@@ -1,3 +1,5 @@
+import { zeros } from "../base/vectors.ts";
+
 /** An account serves about four times as many rounds as the one before it, so twelve reach past a hundred million. */
 const ACCOUNTS = 12;
 const RISK = ACCOUNTS;
@@ -12,7 +14,7 @@ export const STAKES_WIDTH = ACCOUNTS + 2;
  */
 export class CatchUp {
   /** Balances are net of the stakes still pending, and `reserve` is their sum. */
-  readonly state = { scale: 0, reserve: 0, balances: new Float64Array(ACCOUNTS) };
+  readonly state = { scale: 0, reserve: 0, balances: zeros(ACCOUNTS) };
 
   /** Tops the accounts up from their share of the budget each time a bad round has doubled. */
   fund(badRound: number, share: number): void {

@@ -1,4 +1,5 @@
 import { type Chunk, widthOf } from "../../engine/chunk.ts";
+import { MOST_SERIES, tooManySeries } from "../../engine/options.ts";
 import { createIssued, OutOfOrder } from "../../engine/replay.ts";
 import { addCoverage } from "../coverage.ts";
 import { type Piece, unknownLabels } from "../pieces.ts";
@@ -102,6 +103,7 @@ export class ShardedRun implements Combining {
 
   private meet(name: string): number {
     const number = this.numbers.size;
+    if (number >= MOST_SERIES) throw tooManySeries();
     this.numbers.set(name, number);
     this.members[number % this.crew.size] ??= { shard: this.crew.start(this.settings), newSeries: [], experts: [] };
     this.members[number % this.crew.size].newSeries.push(name);
