@@ -25,7 +25,7 @@ export class Threads implements Crew, TrialRunner {
         first = undefined;
         return reply;
       },
-      close: () => thread.run(undefined, { name: "close" }),
+      close: () => thread.run(undefined, { name: "close" }).finally(() => thread.destroy()),
     };
   }
 

@@ -82,7 +82,9 @@ export class ShardedRun implements Combining {
   }
 
   async close(): Promise<Closed[]> {
-    const shards = await Promise.all(this.members.map(({ shard }) => shard.close()));
+    // One at a time, so that each thread's memory is free before the next makes its accounts.
+    const shards: Closed[][] = [];
+    for (const { shard } of this.members) shards.push(await shard.close());
     const rank = ({ summary }: Closed["accounts"][number]): number => this.numbers.get(summary.name) as number;
     return this.settings.parts.map((_, part) => ({
       accounts: shards.flatMap((closed) => closed[part].accounts).sort((a, b) => rank(a) - rank(b)),
