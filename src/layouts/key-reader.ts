@@ -28,16 +28,17 @@ export class Names {
     return names;
   }
 
-  /** Two names that differ only in case, width or a last full stop, if there are any. */
-  lookalikes(): [string, string] | undefined {
+  /** A note on two of these series or models whose names differ only in case, width or a last full stop. */
+  lookalikes(what: string): string[] {
     const seen = new Map<string, string>();
     for (const name of this.known.values()) {
       const loose = name.normalize("NFKC").toLowerCase().replace(/\.$/, "");
       const other = seen.get(loose) ?? name;
-      if (other !== name) return [other, name];
+      if (other !== name)
+        return [`The ${what} ${quote(other)} and ${quote(name)} are kept apart. If they are one, spell them alike.`];
       if (seen.set(loose, name).size > COMPARED_NAMES) break;
     }
-    return undefined;
+    return [];
   }
 
   private add(text: string): string {
@@ -87,11 +88,7 @@ export class KeyReader {
 
   /** What the summary should say about the keys read so far. */
   notes(): string[] {
-    const alike = this.names.lookalikes()?.map(quote).join(" and ");
-    return [
-      ...(this.clock.found ? [CLOCK_NOTE] : []),
-      ...(alike ? [`The series ${alike} are kept apart. If they are one, spell them alike.`] : []),
-    ];
+    return [...(this.clock.found ? [CLOCK_NOTE] : []), ...this.names.lookalikes("series")];
   }
 
   private seriesOf(batch: Batch): readonly string[] {

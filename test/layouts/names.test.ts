@@ -142,8 +142,8 @@ test.each([
   expect(run(content)).rejects.toThrow(name),
 );
 
-test("series that differ only in case are kept apart, and the summary says so", async () => {
-  const { notes } = await read("series,time,actual,a\nNorth,1,1,2\nnorth,2,1,2\n");
+test.each(["series", "model"])("a %s in two cases is two, and the summary says so", async (column) => {
+  const { notes } = await read(`${column},time,actual,value\nNorth,1,1,2\nnorth,2,1,2\n`);
   expect(notes).toEqual([expect.stringContaining('"North" and "north"')]);
 });
 

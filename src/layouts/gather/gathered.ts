@@ -56,7 +56,11 @@ export async function gatheredDataset(given: readonly Roles[], options: LayoutOp
     leftOut.push({ what: counted(gatherer.rowsWithoutLevel, "row"), reason: "no level or category" });
   if (loneOutcomes.length > 0 && !options.partial)
     leftOut.push({ what: counted(loneOutcomes.length, "outcome"), reason: "no forecast has that series and time" });
-  const found = { experts: piles[0]?.names ?? [], leftOut, notes: [...gatherer.notes] };
+  const found = {
+    experts: piles[0]?.names ?? [],
+    leftOut,
+    notes: [...gatherer.notes, ...gatherer.owners.names.lookalikes("models")],
+  };
 
   return {
     parts,

@@ -16,7 +16,7 @@ export function refuseNameless({ header, model }: Roles, batch: Batch, row: numb
 /** Tells whose forecasts are wanted, and whose each row of a long table is. */
 export class Owners {
   readonly unwanted = new Set<string>();
-  private readonly names = new Names();
+  readonly names = new Names();
   private readonly known = new Map<string, number>();
   private readonly firstNumbers = new Map<string, string>();
   private readonly isWanted: (expert: string) => boolean;
