@@ -13,7 +13,8 @@ const MOST_PENDING = 8;
 function seriesLines(series: SeriesStatus, { settings }: PartStatus): string[] {
   const { name, scored, lead, cushion, badRound, givenUp, weights, offset, awaiting } = series;
   const baseline = baselineName(settings);
-  const inRounds = badRound > 0 ? ` (${figure(cushion / badRound, 3)} bad rounds)` : "";
+  const rounds = figure(cushion / badRound, 3);
+  const inRounds = badRound > 0 ? ` (${rounds} bad ${rounds === "1" ? "round" : "rounds"})` : "";
   const unshown = awaiting.length - MOST_PENDING;
   return [
     `${name === "" ? "The series" : name}: ${counted(scored, "round")} scored${givenUp > 0 ? `, ${figure(givenUp)} given up` : ""}`,

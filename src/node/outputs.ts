@@ -38,10 +38,16 @@ function identityOf(path: string): string {
   return dirname(path) === path ? path : join(identityOf(dirname(resolve(path))), basename(path));
 }
 
+/** In a container without an init process, a killed run stays listed for good. Linux alone says so. */
+function isZombie(pid: number): boolean {
+  const stat = `/proc/${pid}/stat`;
+  return fs.existsSync(stat) && /\) Z [^)]*$/.test(fs.readFileSync(stat, "utf8"));
+}
+
 export function isRunning(pid: number): boolean {
   try {
     process.kill(pid, 0);
-    return true;
+    return !isZombie(pid);
   } catch (error) {
     return (error as NodeJS.ErrnoException).code === "EPERM";
   }

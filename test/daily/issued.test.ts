@@ -115,7 +115,8 @@ test("without times, the growing file works and anything else is refused", async
   const file = "actual,a,b\n1,1,3\n1,1,4\n,1,5\n";
   const { state } = await combineFiles("actual,a,b\n1,1,3\n,1,4\n", { state: null });
   expect((await combineFiles(file, { state })).combined).toEqual((await combineFiles(file)).combined);
-  await expect(combineFiles("actual,a,b\n,1,5\n", { state })).rejects.toThrow("--time");
+  for (const part of ["actual,a,b\n,1,5\n", "actual\n1\n2\n"])
+    await expect(combineFiles(part, { state })).rejects.toThrow("--time");
 });
 
 test("styles are remembered for a file too short to show them", async () => {

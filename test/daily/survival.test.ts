@@ -1,8 +1,9 @@
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { chmodSync, cpSync, mkdirSync, rmSync, statSync, symlinkSync } from "node:fs";
 import { hostname } from "node:os";
 import { setTimeout as pause } from "node:timers/promises";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { simulatedHub, writeHub } from "../../examples/make-hub.mjs";
 import { CLI, workspace } from "../support/command.ts";
 import { draws, simulate } from "../support/simulate.ts";
@@ -95,6 +96,16 @@ test("runs at once lose nothing", async () => {
     .sort();
   expect(stored).toEqual(["p", "q", "r"].filter((_, i) => statuses[i] === 0));
   expect(statuses.filter((status) => status !== 0 && status !== 2)).toEqual([]);
+});
+
+test.runIf(process.platform === "linux")("the lock of a dead run that nobody has reaped is broken", async () => {
+  const job = workspace({ "today.csv": file(0, 2) });
+  const parent = spawn("sh", ["-c", "sleep 0.2 & echo $!; exec sleep 60"]);
+  onTestFinished(() => void parent.kill());
+  const pid = Number(String(await once(parent.stdout, "data")));
+  mkdirSync(job.path("state.lock"));
+  job.write("state.lock-owner", JSON.stringify({ pid, host: hostname() }));
+  expect(job.ok(JOB)).toContain("6 new forecasts");
 });
 
 test("a live run's lock is respected", () => {

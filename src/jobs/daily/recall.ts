@@ -4,18 +4,14 @@ import type { DailyCounts } from "../summary.ts";
 import { compareMoments, type Entry, type Moment } from "./entries.ts";
 import { type Early, type Journal, MOST_AHEAD } from "./journal.ts";
 
-function file<T extends Moment>(byTime: Map<number, T[]>, item: T): void {
-  const others = byTime.get(item.time);
-  if (others) others.push(item);
-  else byTime.set(item.time, [item]);
-}
+const keyOf = ({ time, nth }: Moment): string => `${time} ${nth}`;
 
 /** Looks a series' earlier rounds up, and gives them their outcomes. Only `end` may follow a new forecast. */
 export class Recall {
-  /** The remembered rounds of each time that was asked for. */
-  private readonly byTime = new Map<number, Entry[]>();
+  /** The remembered rounds of each time that was asked for: by `nth`, one for each cutoff. */
+  private readonly byTime = new Map<number, Entry[][]>();
   private readonly pending = new Map<number, Entry[]>();
-  private readonly early = new Map<number, Early[]>();
+  private readonly early: Map<string, Early>;
   /** Rounds whose own rows, with forecasts, are in the input. */
   private readonly given = new Set<Entry>();
   /** Rounds and early outcomes that the input has already given an outcome for. */
@@ -26,15 +22,17 @@ export class Recall {
     readonly track: Track,
     readonly journal: Journal,
   ) {
-    for (const entry of journal.pending.values()) file(this.pending, entry);
-    for (const early of journal.early) file(this.early, early);
+    for (const entry of journal.pending.values()) {
+      const others = this.pending.get(entry.time);
+      if (others) others.push(entry);
+      else this.pending.set(entry.time, [entry]);
+    }
+    this.early = new Map(journal.early.map((early) => [keyOf(early), early]));
   }
 
   /** The round issued for this row, if it is remembered. */
   find(moment: Moment): Entry | undefined {
-    const entries = this.at(moment.time);
-    const fits = (entry: Entry | undefined): boolean => entry !== undefined && compareMoments(entry, moment) === 0;
-    return fits(entries[moment.nth]) ? entries[moment.nth] : entries.find(fits);
+    return this.roundsFor(moment).find(({ cutoff }) => Object.is(cutoff, moment.cutoff));
   }
 
   isPast(moment: Moment): boolean {
@@ -47,7 +45,9 @@ export class Recall {
    * the middle of them, or add to those of the latest time.
    */
   firstNth(time: number, fingerprint: number): number {
-    const same = this.at(time).find((entry) => entry.fingerprint === fingerprint);
+    const same = this.at(time)
+      .flat()
+      .find((entry) => entry.fingerprint === fingerprint);
     if (same) return same.nth;
     const latest = this.journal.latest as Moment;
     return time === latest.time && !this.isComplete(latest) ? latest.nth + 1 : 0;
@@ -73,31 +73,28 @@ export class Recall {
   }
 
   /** Passes the outcome of one cutoff's row on to the rounds of other cutoffs that have no row in the input. */
-  share({ time, nth }: Moment, actual: number, counts: DailyCounts): void {
-    for (const entry of this.at(time)) {
-      if (entry.nth === nth && !this.given.has(entry)) this.hear(entry, actual, time, counts);
-    }
+  share(moment: Moment, actual: number, counts: DailyCounts): void {
+    for (const entry of this.roundsFor(moment))
+      if (!this.given.has(entry)) this.hear(entry, actual, entry.time, counts);
   }
 
   /** Takes in an outcome that came without forecasts, for every round of its time. Returns whether it may have one. */
   hearAlone(outcome: Early, counts: DailyCounts): boolean {
-    const { time, nth, actual } = outcome;
-    const entries = this.at(time).filter((entry) => entry.nth === nth);
+    const { time, actual } = outcome;
+    const entries = this.roundsFor(outcome);
     for (const entry of entries) this.hear(entry, actual, time, counts);
     if (!this.isAhead(outcome)) return entries.length > 0;
-    const held = this.early.get(time)?.find((early) => early.nth === nth);
-    if (!held) file(this.early, outcome);
+    const held = this.early.get(keyOf(outcome));
+    if (!held) this.early.set(keyOf(outcome), outcome);
     else if (held.actual !== actual && entries.length === 0 && !this.heard.has(held)) counts.revised++;
     this.heard.add(held ?? outcome);
     return true;
   }
 
   /** The outcome that is already known for a new round, or NaN. */
-  outcomeFor({ time, nth }: Moment): number {
-    const known = (entry: Entry): boolean => entry.nth === nth && !Number.isNaN(entry.actual) && !this.given.has(entry);
-    return (
-      (this.early.get(time)?.find((early) => early.nth === nth) ?? this.at(time).find(known))?.actual ?? Number.NaN
-    );
+  outcomeFor(moment: Moment): number {
+    const known = (entry: Entry): boolean => !Number.isNaN(entry.actual) && !this.given.has(entry);
+    return (this.early.get(keyOf(moment)) ?? this.roundsFor(moment).find(known))?.actual ?? Number.NaN;
   }
 
   /** Whether this time lies before what the series remembers. */
@@ -107,19 +104,27 @@ export class Recall {
 
   /** Keeps the nearest of the early outcomes whose forecasts can still come. */
   end(counts: DailyCounts): void {
-    const ahead = [...this.early.values()].flat().filter((early) => this.isAhead(early));
+    const ahead = [...this.early.values()].filter((early) => this.isAhead(early));
     this.journal.early = ahead.sort(compareMoments).slice(0, MOST_AHEAD);
     const lastTime = this.journal.latest?.time ?? -Infinity;
     counts.early += this.journal.early.filter(({ time }) => time > lastTime).length;
     counts.unmatched += ahead.length - this.journal.early.length;
   }
 
-  private at(time: number): readonly Entry[] {
+  private roundsFor({ time, nth }: Moment): readonly Entry[] {
+    return this.at(time)[nth] ?? [];
+  }
+
+  private at(time: number): readonly Entry[][] {
     const cached = this.byTime.get(time);
     if (cached) return cached;
-    const entries = this.journal.settled.at(time).concat(this.pending.get(time) ?? []);
-    if (entries.length > 0) this.byTime.set(time, entries.sort(compareMoments));
-    return entries;
+    const byNth: Entry[][] = [];
+    for (const entry of this.journal.settled.at(time).concat(this.pending.get(time) ?? [])) {
+      byNth[entry.nth] ??= [];
+      byNth[entry.nth].push(entry);
+    }
+    if (byNth.length > 0) this.byTime.set(time, byNth);
+    return byNth;
   }
 
   /** Whether a later run may still forecast this time. */
@@ -132,6 +137,6 @@ export class Recall {
   /** Whether the latest time has as many rows as each of the two before it. More rows are then corrections. */
   private isComplete(latest: Moment): boolean {
     const times = [...new Set([...this.journal.settled.times, ...this.pending.keys()])].sort((a, b) => b - a);
-    return times.slice(1, 3).every((time) => this.at(time).at(-1)?.nth === latest.nth);
+    return times.slice(1, 3).every((time) => this.at(time).length === latest.nth + 1);
   }
 }

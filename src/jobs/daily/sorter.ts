@@ -82,6 +82,7 @@ export class Sorter {
   /** Takes in an outcome that has no row. `counted` says whether an earlier part has counted it. */
   hearLone({ series: name, time, nth, actual }: LoneOutcome, counted: boolean): "taken" | "older" | "unmatched" {
     const { engine } = this.book.replay;
+    if (this.untimed) throw needsTime("Some outcomes have no row of forecasts");
     if (!engine.tracks.has(name)) return "unmatched";
     const { recall } = this.named(name);
     const { categories } = recall.journal;

@@ -58,14 +58,15 @@ const SERIES_START = '{"kind":"series"';
 
 /** The checksum is a line's last field, and covers the bytes before it. */
 const endingWith = (checksum: string): string => `,"checksum":"${checksum}"}`;
-const BLANK_ENDING = endingWith("00000000");
+const BLANK = "00000000";
+const BLANK_ENDING = endingWith(BLANK);
 
 function endingOf(line: Uint8Array): string {
   return endingWith(checksumOf(line.subarray(0, -BLANK_ENDING.length)));
 }
 
 export function sealLine(content: object): Uint8Array {
-  const line = encoder.encode(JSON.stringify(content).slice(0, -1) + BLANK_ENDING);
+  const line = encoder.encode(JSON.stringify({ ...content, checksum: BLANK }));
   encoder.encodeInto(endingOf(line), line.subarray(-BLANK_ENDING.length));
   return line;
 }
