@@ -3,7 +3,7 @@ import { mkdirSync, realpathSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 
-export const SEASON = {
+const SEASON = {
   teams: 50,
   places: 53,
   rounds: 30,

@@ -8,8 +8,8 @@ import { methods } from "../methods/table.ts";
 import { BET_WIDTH } from "../net/net.ts";
 import { blend } from "../net/step.ts";
 import { type Chunk, type Issued, widthOf } from "./chunk.ts";
-import { Desks, Guest } from "./desks.ts";
 import { Intake, speaks } from "./intake.ts";
+import { LearnerMaker } from "./learner-maker.ts";
 import { Learners } from "./learners.ts";
 import { MOST_SERIES, tooManySeries } from "./options.ts";
 import { type Lineup, Roster } from "./roster.ts";
@@ -33,8 +33,6 @@ export interface EngineOptions {
   readonly roundsOf?: (series: string) => number;
 }
 
-/** This many series get a bulky learner of their own. Later ones take turns at a desk. */
-const MOST_SEATED = 2000;
 const LARGEST_PROPOSAL = 1e100;
 
 const scratch = new Scratch();
@@ -56,7 +54,7 @@ export class Engine {
   private readonly perHorizon: boolean;
   private readonly nobody: Roster;
   private readonly reopened: Round;
-  private readonly desks: Desks[] = [];
+  private readonly maker: LearnerMaker;
   /** The ticket whose round is in `round`, and not packed. */
   private live: Ticket | undefined = undefined;
   private spare: Ticket | undefined = undefined;
@@ -83,6 +81,7 @@ export class Engine {
       );
     }
     this.pool = settings.pool ? new Learners(this.nobody, () => buildForecaster(method, context)) : undefined;
+    this.maker = new LearnerMaker(plan, this.pool);
   }
 
   track(name: string): Track {
@@ -92,33 +91,11 @@ export class Engine {
   open(name: string, rounds = this.plan.needsRounds ? this.options.roundsOf?.(name) : this.plan.context.rounds): Track {
     if (this.tracks.size >= MOST_SERIES) throw tooManySeries();
     const own = detached(name);
-    const { plan, pool, options } = this;
-    const crowded = plan.method.bulky && this.tracks.size >= MOST_SEATED;
-    const create = crowded ? this.createGuest : (lane: number): Forecaster => this.createLearner(lane, rounds);
-    const track = new Track(
-      own,
-      rounds ?? Number.NaN,
-      plan,
-      new Learners(this.nobody, create, pool),
-      options.scoreExperts ?? false,
-    );
+    const learners = new Learners(this.nobody, this.maker.forSeries(this.tracks.size, rounds), this.pool);
+    const track = new Track(own, rounds ?? Number.NaN, this.plan, learners, this.options.scoreExperts ?? false);
     this.tracks.set(own, track);
     return track;
   }
-
-  private createLearner(lane: number, rounds = Number.NaN): Forecaster {
-    const { method, context } = this.plan;
-    const shared = this.pool?.at(lane);
-    if (shared) return shared.forSeries?.() ?? shared;
-    return buildForecaster(method, Object.is(rounds, context.rounds) ? context : { ...context, rounds });
-  }
-
-  private readonly createGuest = (lane: number): Forecaster => {
-    const shared = this.pool?.at(lane);
-    if (shared && !shared.forSeries) return shared;
-    this.desks[lane] ??= new Desks(() => this.createLearner(lane));
-    return new Guest(this.desks[lane]);
-  };
 
   /** Adds experts to a series, and so to the pool, in this order. */
   enrol(track: Track, newcomers: readonly string[]): void {

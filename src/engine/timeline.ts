@@ -1,7 +1,7 @@
 import type { Ticket } from "./round.ts";
 
 /** Tickets in order of arrival. They are linked, so that adding and removing allocate nothing. */
-export class TicketQueue {
+class TicketQueue {
   first: Ticket | undefined = undefined;
   last: Ticket | undefined = undefined;
 

@@ -45,7 +45,13 @@ export class Threads implements Crew, TrialRunner {
   private spawn(): Tinypool {
     // The bundle puts the worker beside this module.
     const filename = new URL("./worker.js", import.meta.url).href;
-    const thread = new Tinypool({ filename, minThreads: 1, maxThreads: 1, concurrentTasksPerWorker: 1000 });
+    const thread = new Tinypool({
+      filename,
+      minThreads: 1,
+      maxThreads: 1,
+      concurrentTasksPerWorker: 1000,
+      resourceLimits: { maxYoungGenerationSizeMb: 12 },
+    });
     this.started.push(thread);
     return thread;
   }

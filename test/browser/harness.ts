@@ -1,24 +1,15 @@
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { delimiter, join, resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { type Browser, type BrowserContextOptions, chromium, type Page } from "playwright-core";
 import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
+import { chromiumPath } from "../../scripts/chromium.ts";
+import { CLI } from "../support/command.ts";
 
-export const CLI = resolve("dist/bin/safehedge.js");
 export const EXAMPLE = resolve("examples/seattle.csv");
 export const HOSTILE = "</script><img src=x onerror=alert(1)>";
-
-function chromiumPath() {
-  const folders = (process.env.PATH ?? "").split(delimiter);
-  const paths = ["chromium", "chromium-browser", "google-chrome"].flatMap((name) =>
-    folders.map((at) => join(at, name)),
-  );
-  const found = process.env.CHROMIUM ?? paths.find(existsSync);
-  if (!found) throw new Error("These tests need Chromium on PATH, or its path in CHROMIUM.");
-  return found;
-}
 
 /** A folder for a test file's inputs and outputs, in which the built command line runs. */
 export function useFolder() {
@@ -52,7 +43,9 @@ export function useServer() {
 export function useBrowser() {
   let browser: Browser;
   beforeAll(async () => {
-    browser = await chromium.launch({ executablePath: chromiumPath(), args: ["--disable-gpu", "--disable-quic"] });
+    const executablePath = chromiumPath();
+    expect(executablePath, "These tests need Chromium on PATH, or its path in CHROMIUM.").toBeDefined();
+    browser = await chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
     return () => browser.close();
   });
   return async (address: string, options: BrowserContextOptions = {}) => {

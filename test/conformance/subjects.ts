@@ -36,7 +36,7 @@ const pinball = (error, level) => Math.max((1 - level) * error, -level * error);
 const surprise = (chance) => -Math.log(Math.max(chance, 1e-15));
 
 /** For each shape: how a simulated value becomes a forecast and an outcome, and the loss, written afresh. */
-export const SHAPES = {
+const SHAPES = {
   point: {
     say: (value) => value,
     happen: (value) => value,

@@ -1,18 +1,18 @@
 import { spawnSync } from "node:child_process";
 import * as fs from "node:fs";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { afterAll, describe, expect, it } from "vitest";
 import { writeHub } from "../../examples/make-hub.mjs";
 import { combineHub } from "../support/combine-files.ts";
+import { CLI } from "../support/command.ts";
 import { LATEST, SERIES, smallHub } from "./small-hub.ts";
 
 const folder = fs.mkdtempSync(join(tmpdir(), "safehedge-hub-"));
 writeHub(join(folder, "hub"), smallHub());
 afterAll(() => fs.rmSync(folder, { recursive: true }));
 
-const program = resolve("dist/bin/safehedge.js");
-const run = (line) => spawnSync(process.execPath, [program, ...line.split(" ")], { cwd: folder, encoding: "utf8" });
+const run = (line) => spawnSync(process.execPath, [CLI, ...line.split(" ")], { cwd: folder, encoding: "utf8" });
 const read = (path) => fs.readFileSync(join(folder, path), "utf8");
 const expected = await (await combineHub(smallHub())).file.text();
 

@@ -1,6 +1,6 @@
 import { draws } from "./simulate.ts";
 
-export const LEVELS = [0.025, 0.1, 0.25, 0.5, 0.75, 0.9, 0.975];
+const LEVELS = [0.025, 0.1, 0.25, 0.5, 0.75, 0.9, 0.975];
 const NORMAL_QUANTILES = [-1.96, -1.2816, -0.6745, 0, 0.6745, 1.2816, 1.96];
 
 /**

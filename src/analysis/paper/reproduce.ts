@@ -5,8 +5,7 @@ import { type Finding, Lab } from "./lab.ts";
 import { beyondReach, extraExpert, twoMixtures } from "./remarks.ts";
 import { theorem1, theorem2, theorem3, theorem4, theorem5, theorem6 } from "./theorems.ts";
 
-export const PAPER =
-  'Even-Dar, Kearns, Mansour and Wortman, "Regret to the Best vs. Regret to the Average" (COLT 2007)';
+const PAPER = 'Even-Dar, Kearns, Mansour and Wortman, "Regret to the Best vs. Regret to the Average" (COLT 2007)';
 export const PAPER_ROUNDS = { least: 10_000, usual: 100_000, most: 10_000_000 } as const;
 
 export interface Reproduction {

@@ -1,7 +1,7 @@
 import { copy, EMPTY } from "../../base/vectors.ts";
 
 /** Every row of a trace begins with its number in the run and its time. */
-export const NUMBER = 0;
+const NUMBER = 0;
 export const TIME = 1;
 /** A row of totals goes on with the time of its last round. */
 export const LAST_TIME = 2;
@@ -31,7 +31,7 @@ export class Allowance {
  * Rows of numbers from a run of any length, in bounded memory. When it is full, each group of `stride` rounds is
  * reduced to a few rows. Strides double, so groups nest, and reducing twice loses no more than reducing once.
  */
-export abstract class Trace {
+abstract class Trace {
   cells = EMPTY;
   length = 0;
   /** Rounds per group: 1 until something is thinned. */

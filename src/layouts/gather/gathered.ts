@@ -12,7 +12,7 @@ import { checkKeysAgree, checkSpellings, checkTimesAgree, joinOutcomes } from ".
 import type { Pile } from "./pile.ts";
 
 /** Says whose forecasts lacked a level or category. */
-export function incompleteIn({ incomplete }: Pile): LeftOut[] {
+function incompleteIn({ incomplete }: Pile): LeftOut[] {
   return [...incomplete].map(([expert, count]) => ({
     what: `${counted(count, "forecast")} of ${quote(expert)}`,
     reason: "some levels or categories are missing",

@@ -17,7 +17,7 @@ import { Tally } from "./tally.ts";
 import { readTargetData } from "./target-data.ts";
 import type { TaskColumns } from "./task-columns.ts";
 
-export const DEFAULT_MODEL_ID = "safehedge-ensemble";
+const DEFAULT_MODEL_ID = "safehedge-ensemble";
 
 /** Each has the flag of the same name. */
 export interface HubOptions extends LayoutOptions {

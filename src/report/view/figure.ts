@@ -18,7 +18,7 @@ export function colour(name: string): string {
   return `var(--${name})`;
 }
 
-export function legend(surface: Surface, keys: readonly (Key | false)[]): HTMLElement {
+function legend(surface: Surface, keys: readonly (Key | false)[]): HTMLElement {
   const items = keys
     .filter((key) => key !== false)
     .map((key) => {
