@@ -1,19 +1,13 @@
 // Bundles the library, the command line and the page.
 import { createHash } from "node:crypto";
 import { copyFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { build, type Metafile } from "esbuild";
+import { build, type Metafile, type Plugin } from "esbuild";
 
 const PAGE = "dist/page";
 const FOR_BROWSERS = { bundle: true, minify: true, metafile: true, target: ["chrome114", "firefox115", "safari16.4"] };
-const FOR_NODE = {
-  bundle: true,
-  splitting: true,
-  format: "esm",
-  platform: "node",
-  target: "node20",
-  packages: "external",
-} as const;
+const FOR_NODE = { bundle: true, format: "esm", platform: "node", target: "node20" } as const;
 const ALWAYS_NEEDED = ["papaparse", "encoding-sniffer", "@exodus/bytes"];
+const RARELY_NEEDED = ["node:http", "node:crypto"];
 
 /** The licences of the packages in a bundle, which ask to travel with it. Packages with the same text share it. */
 function licencesOf({ outputs }: Metafile): string {
@@ -29,25 +23,54 @@ function licencesOf({ outputs }: Metafile): string {
   return [...holders].map(([text, names]) => `${names.join(", ")}\n\n${text}\n`).join("\n\n");
 }
 
-/** Packages that every run needs travel inside the bundle, since finding and linking them took longer than a small job. */
+/** In a single bundle, a package's import would be hoisted to the top. This puts it off until its importer is needed. */
+function importedLate(packages: readonly string[]): Plugin {
+  return {
+    name: "imported-late",
+    setup(bundler) {
+      bundler.onResolve({ filter: /^[^.]/ }, ({ path, kind, namespace }) => {
+        if (!packages.some((name) => path === name || path.startsWith(`${name}/`))) return undefined;
+        return kind === "dynamic-import" || namespace === "late"
+          ? { path, external: true }
+          : { path, namespace: "late" };
+      });
+      bundler.onLoad({ filter: /./, namespace: "late" }, async ({ path }) => {
+        const names = Object.keys(await import(path)).filter((name) => /^\w+$/.test(name));
+        const exports = names.map((name) =>
+          name === "default" ? "export default all.default;" : `export const ${name} = all.${name};`,
+        );
+        return { contents: [`const all = await import("${path}");`, ...exports].join("\n") };
+      });
+    },
+  };
+}
+
+/** One file, with the packages that every run needs, since loading many files took longer than a small job. */
 async function buildCommandLine(): Promise<void> {
   const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
   const { metafile } = await build({
     ...FOR_NODE,
     entryPoints: { safehedge: "src/cli/main.ts", worker: "src/node/worker.ts" },
     outdir: "dist/bin",
-    packages: "bundle",
-    external: Object.keys(dependencies).filter((name) => !ALWAYS_NEEDED.includes(name)),
+    plugins: [
+      importedLate([...Object.keys(dependencies).filter((name) => !ALWAYS_NEEDED.includes(name)), ...RARELY_NEEDED]),
+    ],
     banner: { js: 'const require = process.getBuiltinModule("module").createRequire(import.meta.url);' },
+    minifyWhitespace: true,
+    lineLimit: 200,
     metafile: true,
   });
+  // esbuild leaves regular expressions as they are, and one character beyond ASCII slows the reading of the whole file.
+  const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  const bin = "dist/bin/safehedge.js";
+  writeFileSync(bin, readFileSync(bin, "utf8").replace(/[\u0080-\uffff]/g, escaped));
   writeFileSync("dist/bin/licences.txt", licencesOf(metafile));
 }
 
 /** The engine's many small functions run faster within one module. tsc adds the declarations. */
 async function buildLibrary(): Promise<void> {
   const entryPoints = ["src/index.ts", "src/readers.ts", "src/node/sources.ts"];
-  await build({ ...FOR_NODE, entryPoints, outdir: "dist/lib" });
+  await build({ ...FOR_NODE, entryPoints, outdir: "dist/lib", splitting: true, packages: "external" });
 }
 
 /** The style and script that every report carries inside it. */

@@ -7,12 +7,12 @@ const QUIET_MS = 700;
 
 /** A progress bar on standard error, shown only on a terminal and only once a job has run for a while. */
 export class Progress {
-  private readonly started = performance.now();
+  private readonly started = Date.now();
   private bar: SingleBar | undefined;
 
   /** `share` is from 0 to 1. Awaiting it also lets Ctrl-C through during long computations. */
   async update(stage: string, share: number, rounds: number): Promise<void> {
-    if (performance.now() - this.started < QUIET_MS) return;
+    if (Date.now() - this.started < QUIET_MS) return;
     await nextTurn();
     if (!process.stderr.isTTY) return;
     const payload = { stage, rounds: figure(rounds) };
