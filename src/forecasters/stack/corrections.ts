@@ -66,10 +66,11 @@ export class Bias implements Correction {
     const { state, regression } = this;
     const { outcome, mix, rounds, seriesStep } = lesson;
     if (rounds === 1) this.begin(lesson);
-    const fitted = rounds === 1 ? 0 : lesson.studied ? regression.predict(memo, at) : lesson.proposal - mix;
+    const studied = lesson.studied === true;
+    const fitted = rounds === 1 ? 0 : studied ? regression.predict(memo, at) : lesson.proposal - mix;
     const left = outcome - mix - fitted;
     const pull = lesson.pull(left);
-    if (rounds > 1 && lesson.studied) regression.add(memo, at, fitted + pull, lesson.precision, lesson);
+    if (rounds > 1 && studied) regression.add(memo, at, fitted + pull, lesson.precision, lesson);
 
     const clipped = lesson.clipped(left);
     // When every expert is wild, so is the correction.

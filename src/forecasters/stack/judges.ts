@@ -49,8 +49,12 @@ export class PointJudge implements Judge {
     lesson.unrest = state.recent / state.lasting;
     lesson.limit = LIMIT * Math.sqrt(variance);
     lesson.tilt = tau;
+    if (this.squared === true) {
+      lesson.up = 0;
+      return;
+    }
     // At the best forecast these pulls have mean 0, and the variance of the recent errors.
-    const size = this.squared ? 0 : Math.sqrt(state.recent / (tau * (1 - tau)));
+    const size = Math.sqrt(state.recent / (tau * (1 - tau)));
     const stress = this.relative ? Math.min(MOST_PULL, Math.abs(lesson.mix / outcome)) : 1;
     lesson.up = stress * size * tau;
     lesson.down = stress * size * (1 - tau);

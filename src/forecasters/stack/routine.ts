@@ -39,7 +39,7 @@ export class Routine {
   /** Whether the kept weights will do for this row. */
   covers(id: number, { ordinary }: Field): boolean {
     const draw = id * GOLDEN;
-    return ordinary && draw - Math.floor(draw) >= this.state.share;
+    return ordinary === true && draw - Math.floor(draw) >= this.state.share;
   }
 
   /** Less the centre, like a mixer's. */
@@ -54,9 +54,10 @@ export class Routine {
   learn(field: Field, lesson: Lesson): boolean {
     const { state } = this;
     state.steps += lesson.seriesStep;
-    if (state.steps < TRIAL || !field.ordinary) return false;
+    if (state.steps < TRIAL || field.ordinary === false) return false;
     const pull = lesson.pull(lesson.outcome - lesson.proposal);
-    if (lesson.studied && state.checks > 0) {
+    const { studied } = lesson;
+    if (studied === true && state.checks > 0) {
       const step = lesson.mix - field.centre - this.mix(field);
       state.gain = Math.max(0, state.gain + step * (2 * pull + step) * lesson.inverseVariance - ALLOWANCE);
     }
@@ -64,7 +65,7 @@ export class Routine {
       this.restart(-RETREAT * 2 ** state.alarms++);
       return false;
     }
-    if (!lesson.studied) return false;
+    if (studied === false) return false;
     if (state.checks > RENEWAL) state.share = Math.max(LEAST_SHARE, (SETTLED / state.steps) ** 2);
     return state.checks++ % RENEWAL === 0;
   }
@@ -72,10 +73,10 @@ export class Routine {
   private drifts({ experts, forecasts }: Field, mix: number, pull: number): boolean {
     const { state } = this;
     const { drift } = state;
-    for (let i = 0; i < experts; i++) {
-      const wish = pull * (forecasts[i] - mix);
-      drift[2 * i] += wish;
-      drift[2 * i + 1] += wish * wish;
+    for (let at = 0, end = 2 * experts; at < end; at += 2) {
+      const wish = pull * (forecasts[at >> 1] - mix);
+      drift[at] += wish;
+      drift[at | 1] += wish * wish;
     }
     drift[2 * experts] += pull;
     drift[2 * experts + 1] += pull * pull;

@@ -44,39 +44,34 @@ export class Screen {
 
   /** Fills the field from a new row, and keeps in the memo what `recall` needs to do so again. */
   inspect(row: Row, field: Field): void {
-    const { experts, forecasts, awake, memo } = row;
+    const { experts, forecasts, memo } = row;
     const mean = row.mean[0];
-    const suspect = WILD * WILD * this.state.accepted;
-    let suspects = 0;
-    let mass = 0;
     let squares = 0;
-    for (let i = 0; i < experts; i++) {
-      const square = awake[i] > 0 ? (forecasts[i] - mean) * (forecasts[i] - mean) : 0;
-      if (square > suspect) suspects++;
-      mass += awake[i];
-      squares += square;
-    }
-    const agreed = squares <= ROUNDING * mean * mean;
-    memo[CENTRE] = agreed ? amongExperts(mean, row) : mean;
-    memo[SPREAD] = agreed ? 0 : squares / row.present;
-    memo[MASS] = mass;
+    if (row.allAwake === true) for (let i = 0; i < experts; i++) squares += (forecasts[i] - mean) ** 2;
     memo[MEDIAN] = 0;
     memo[TOLERANCE] = -1;
-    // Medians are slow, and most rows need none.
-    if (suspects > 0 && !agreed) this.setTolerance(row);
-    if (memo[TOLERANCE] >= 0 || mass < row.present) measure(row, this.admit(row));
+    // Usually everyone speaks, and all deviations together are too small to hold a wild one.
+    if (squares > ROUNDING * mean * mean && squares <= WILD * WILD * this.state.accepted) {
+      memo[CENTRE] = mean;
+      memo[SPREAD] = squares / experts;
+      memo[MASS] = experts;
+    } else this.inspectEach(row);
     memo[DISPUTED] = this.state.spread > 0 && memo[SPREAD] > DISPUTE * this.state.spread ? 1 : 0;
     this.recall(row, field);
   }
 
   recall(row: Row, field: Field): void {
-    field.experts = row.experts;
-    field.forecasts = row.forecasts;
-    field.awake = this.admit(row);
-    field.disputed = row.memo[DISPUTED] === 1;
-    field.ordinary = row.memo[MASS] === row.experts && !field.disputed;
-    field.centre = row.memo[CENTRE];
-    field.spread = row.memo[SPREAD];
+    const { experts, forecasts, memo } = row;
+    const awake = memo[TOLERANCE] < 0 ? row.awake : this.admit(row);
+    const disputed = memo[DISPUTED] === 1;
+    // Storing a reference costs more than comparing it.
+    if (field.forecasts !== forecasts) field.forecasts = forecasts;
+    if (field.awake !== awake) field.awake = awake;
+    field.experts = experts;
+    field.disputed = disputed;
+    field.ordinary = memo[MASS] === experts && !disputed;
+    field.centre = memo[CENTRE];
+    field.spread = memo[SPREAD];
   }
 
   /** Whether the only round so far was on another scale than this one, as when it held a typo. */
@@ -102,6 +97,28 @@ export class Screen {
       const right = Math.abs(forecasts[i] - outcome) < Math.abs(memo[MEDIAN] - outcome);
       state.reach[i] = right ? Math.max(state.reach[i], 4 * distance) : state.reach[i] / 2;
     }
+  }
+
+  private inspectEach(row: Row): void {
+    const { experts, forecasts, awake, memo } = row;
+    const mean = row.mean[0];
+    const suspect = WILD * WILD * this.state.accepted;
+    let suspects = 0;
+    let mass = 0;
+    let squares = 0;
+    for (let i = 0; i < experts; i++) {
+      const square = awake[i] > 0 ? (forecasts[i] - mean) ** 2 : 0;
+      if (square > suspect) suspects++;
+      mass += awake[i];
+      squares += square;
+    }
+    const agreed = squares <= ROUNDING * mean * mean;
+    memo[CENTRE] = agreed ? amongExperts(mean, row) : mean;
+    memo[SPREAD] = agreed ? 0 : squares / row.present;
+    memo[MASS] = mass;
+    // Medians are slow, and most rows need none.
+    if (suspects > 0 && !agreed) this.setTolerance(row);
+    if (memo[TOLERANCE] >= 0 || mass < row.present) measure(row, this.admit(row));
   }
 
   private setTolerance({ experts, forecasts, awake, present, memo }: Row): void {

@@ -82,7 +82,7 @@ export class Stack implements Forecaster {
   private readonly mixers: readonly Mixer[];
   private readonly screen = new Screen();
   private readonly bounds = new Bounds();
-  private readonly pace = new Pace();
+  private readonly pace: Pace;
   private readonly routine = new Routine();
   private readonly counts = { rounds: 0 };
   private readonly judge: Judge;
@@ -100,6 +100,7 @@ export class Stack implements Forecaster {
     const knowledge = shared ?? new Knowledge(settings, local.length);
     const { regression } = knowledge;
     this.knowledge = knowledge;
+    this.pace = shared ? new Pace() : knowledge.pace;
     this.mixers = [...knowledge.mixers, ...local, knowledge.disputeMixer];
     this.ownMixers = shared ? local : this.mixers;
     this.judge = event ? eventJudge : new PointJudge(settings.lossName, settings.tau);
@@ -109,7 +110,7 @@ export class Stack implements Forecaster {
     const { screen, routine, bounds, pace, counts, judge, correction } = this;
     this.state = {
       bounds,
-      pace,
+      pace: shared ? pace : undefined,
       counts,
       parts: [screen.state, routine.state, judge.state, correction?.state],
       local: local.map(({ state }) => state),
@@ -160,7 +161,7 @@ export class Stack implements Forecaster {
     this.bounds.learn(row.outcome[0]);
     screen.recall(row, field);
     if (!this.prepareLesson(row)) return;
-    if (lesson.studied) this.study(row);
+    if (lesson.studied === true) this.study(row);
     if (routine.learn(field, lesson)) this.weigh(routine.state.weights, true);
     this.correction?.learn(row, this.features, lesson);
   }
@@ -187,7 +188,7 @@ export class Stack implements Forecaster {
     const { pace: poolPace } = this.knowledge;
     const outcome = row.outcome[0];
     pace.tick(clock);
-    poolPace.tick(clock);
+    if (poolPace !== pace) poolPace.tick(clock);
     lesson.outcome = outcome;
     lesson.studied = memo[STUDIED] === 1;
     lesson.mix = field.centre + memo[BLENDED];
