@@ -7,7 +7,7 @@ const PAGE = "dist/page";
 const FOR_BROWSERS = { bundle: true, minify: true, metafile: true, target: ["chrome114", "firefox115", "safari16.4"] };
 const FOR_NODE = { bundle: true, format: "esm", platform: "node", target: "node20" } as const;
 const ALWAYS_NEEDED = ["papaparse", "encoding-sniffer", "@exodus/bytes"];
-const RARELY_NEEDED = ["node:http", "node:crypto"];
+const RARELY_NEEDED = ["node:http", "node:worker_threads", "node:crypto"];
 
 /** The licences of the packages in a bundle, which ask to travel with it. Packages with the same text share it. */
 function licencesOf({ outputs }: Metafile): string {

@@ -7,20 +7,27 @@ const DEPENDENT = 1e-13;
  */
 export function solveSymmetric(matrix: Float64Array, vector: Float64Array): Float64Array {
   const size = vector.length;
-  for (let i = 0; i < size; i++) {
-    const row = i * size;
-    for (let j = 0; j <= i; j++) {
+  // The diagonal holds reciprocals, which saves a division for each entry.
+  for (let i = 0, row = 0; i < size; i++, row += size) {
+    const square = matrix[row + i];
+    let unexplained = square;
+    let value = vector[i];
+    for (let j = 0, above = 0; j < i; j++, above += size) {
       let rest = matrix[row + j];
-      for (let k = 0; k < j; k++) rest -= matrix[row + k] * matrix[j * size + k];
-      if (j < i) matrix[row + j] = rest / matrix[j * size + j];
-      else matrix[row + i] = rest > DEPENDENT * matrix[row + i] ? Math.sqrt(rest) : Infinity;
+      for (let k = 0; k < j; k++) rest -= matrix[row + k] * matrix[above + k];
+      const entry = rest * matrix[above + j];
+      matrix[row + j] = entry;
+      unexplained -= entry * entry;
+      value -= entry * vector[j];
     }
-    for (let k = 0; k < i; k++) vector[i] -= matrix[row + k] * vector[k];
-    vector[i] /= matrix[row + i];
+    const reciprocal = unexplained > DEPENDENT * square ? 1 / Math.sqrt(unexplained) : 0;
+    matrix[row + i] = reciprocal;
+    vector[i] = value * reciprocal;
   }
-  for (let i = size - 1; i >= 0; i--) {
-    vector[i] /= matrix[i * size + i];
-    for (let k = 0; k < i; k++) vector[k] -= matrix[i * size + k] * vector[i];
+  for (let i = size - 1, row = i * size; i >= 0; i--, row -= size) {
+    const value = vector[i] * matrix[row + i];
+    vector[i] = value;
+    for (let k = 0; k < i; k++) vector[k] -= matrix[row + k] * value;
   }
   return vector;
 }

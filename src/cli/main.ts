@@ -2,6 +2,7 @@
 import { readFileSync } from "node:fs";
 import { Command, CommanderError } from "commander";
 import { SafehedgeError } from "../base/errors.ts";
+import { tightenHeapOnceLarge } from "../node/heap.ts";
 import { plain } from "./terminal.ts";
 
 /** Each command's module adds its arguments, flags and action. Only the one that is called is loaded. */
@@ -61,6 +62,7 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) =>
   process.exit(error.code === "EPIPE" ? 0 : exitCodeOf(error)),
 );
 
+tightenHeapOnceLarge();
 run(process.argv.slice(2)).catch((error) => {
   process.exitCode = exitCodeOf(error);
 });

@@ -18,7 +18,7 @@ export function addThreadsFlag(command: Command): void {
     .optionsGroup("Speed:")
     .option(
       "--threads <number>",
-      `worker threads; 1 for none (default: for large inputs, the cores up to ${USUAL_THREADS})`,
+      `threads to use (default: for large inputs, the cores up to ${USUAL_THREADS})`,
       parseThreads,
     );
 }
@@ -31,8 +31,6 @@ export async function withThreads<T>(
   job: (threads: Threads | undefined) => Promise<T>,
 ): Promise<T> {
   const large = sources.reduce((bytes, { size }) => bytes + size, 0) >= worthBytes;
-  // Left alone, the heap grows to several times what is in use, which for many series is gigabytes.
-  if (large) (await import("node:v8")).setFlagsFromString("--heap-growing-percent=20");
   const count = asked ?? (large ? Math.min(USUAL_THREADS, availableParallelism()) : 1);
   if (count === 1) return job(undefined);
   const threads = new (await import("../node/threads.ts")).Threads(count);

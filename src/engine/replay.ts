@@ -106,15 +106,17 @@ export class Replay {
 
   /** Scores every outcome that is known but not yet due, for a final account. No row may follow. */
   finish(): void {
-    for (const track of this.engine.tracks.values()) {
-      const { waiting, overdue, state } = track.timeline;
-      const pending = track.timeline.pending();
-      for (const queue of [waiting, overdue]) queue.first = queue.last = undefined;
-      this.engine.clock = (this.pooled ? this.state.origins : state.blocks) + 1;
-      for (const ticket of pending) {
-        if (Number.isNaN(ticket.actual)) (ticket.due < 0 ? waiting : overdue).push(ticket);
-        else this.engine.score(track, ticket);
-      }
+    for (const track of this.engine.tracks.values()) this.finishSeries(track);
+  }
+
+  finishSeries(track: Track): void {
+    const { waiting, overdue, state } = track.timeline;
+    const pending = track.timeline.pending();
+    for (const queue of [waiting, overdue]) queue.first = queue.last = undefined;
+    this.engine.clock = (this.pooled ? this.state.origins : state.blocks) + 1;
+    for (const ticket of pending) {
+      if (Number.isNaN(ticket.actual)) (ticket.due < 0 ? waiting : overdue).push(ticket);
+      else this.engine.score(track, ticket);
     }
   }
 

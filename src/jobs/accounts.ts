@@ -21,20 +21,28 @@ type Latest = Pick<SeriesSummary, "weights" | "offset" | "trust">;
 
 const scratch = new Scratch();
 
-/** Scores the outcomes that were still waiting, and returns each series' account. No row may follow. */
-export function closeAccounts(replay: Replay): Account[] {
+/**
+ * Scores the outcomes that were still waiting, and gives each series' account. No row may follow.
+ * The engine then lets the series go, so that the accounts of very many can take their memory.
+ */
+export function* closeAccounts(replay: Replay): Generator<[Account, Track]> {
   const { engine } = replay;
-  const tracks = [...engine.tracks.values()];
-  // Weights are read first, while the learners still stand as they did at the latest forecast.
-  const latest = tracks.map((track) => latestWeights(replay, track));
-  replay.finish();
-  return tracks.map((track, i) => ({
-    summary: { name: track.name, ...standingOf(engine, track), ...latest[i], next: nextForecasts(engine, track) },
-    empty: track.counts.empty,
-    repeatedTimes: track.timeline.state.repeats,
-    experts: track.roster.names,
-    scorecard: Array.from(track.scorecard?.totals ?? []),
-  }));
+  // Weights are read while the learner still stands as it did at the latest forecast, which in a pool is for all at once.
+  const pooled =
+    engine.pool && new Map([...engine.tracks.values()].map((track) => [track, latestWeights(replay, track)]));
+  for (const track of engine.tracks.values()) {
+    const latest = pooled?.get(track) ?? latestWeights(replay, track);
+    replay.finishSeries(track);
+    const account = {
+      summary: { name: track.name, ...standingOf(engine, track), ...latest, next: nextForecasts(engine, track) },
+      empty: track.counts.empty,
+      repeatedTimes: track.timeline.state.repeats,
+      experts: track.roster.names,
+      scorecard: Array.from(track.scorecard?.totals ?? []),
+    };
+    yield [account, track];
+    engine.tracks.delete(track.name);
+  }
 }
 
 function latestWeights({ engine, state }: Replay, track: Track): Latest {

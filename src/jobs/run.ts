@@ -73,7 +73,7 @@ export class Run implements Combining {
 
   close(): Closed[] {
     return this.replays.map((replay, part) => ({
-      accounts: closeAccounts(replay),
+      accounts: Array.from(closeAccounts(replay), ([account]) => account),
       coverage: this.coverage[part]?.totals,
     }));
   }

@@ -21,11 +21,14 @@ interface Night {
  */
 export class ClockChange {
   private readonly nights = new Map<string, Night>();
+  /** Whole days cannot repeat an hour, and many series of them would each be remembered for nothing. */
+  private timed = false;
   found = false;
 
   /** `keyOf` names the sequence of times that a row belongs to. */
   untangle(times: Float64Array, keyOf: (row: number) => string): void {
-    for (let row = 0; row < times.length; row++) {
+    this.timed ||= times.some((time) => time % DAY !== 0);
+    for (let row = 0; row < times.length && this.timed; row++) {
       const time = times[row];
       const sinceSunday = time - FIRST_SUNDAY - WEEK * Math.floor((time - FIRST_SUNDAY) / WEEK);
       if (sinceSunday <= 5 * HOUR && MONTHS.includes(new Date(time).getUTCMonth())) {

@@ -173,3 +173,15 @@ test.each(["points", "quantiles"])(
     );
   },
 );
+
+test("the stored format 1 snapshot opens whole, and continues as it did", () => {
+  const { snapshot, standing, pending, value } = JSON.parse(
+    readFileSync("test/fixtures/state-format-1/snapshot.json", "utf8"),
+  );
+  const combiner = restoreCombiner(snapshot);
+  expect([combiner.standing(), combiner.pending(), combiner.predict([30, 31, 33]).value]).toEqual([
+    standing,
+    pending,
+    expect.closeTo(value, 9),
+  ]);
+});

@@ -38,8 +38,8 @@ export function statusOf(state: State, what: string): Status {
   const [headline, ...otherParts] = parts.map(({ name, settings }, index): PartStatus => {
     const { replay } = books[index];
     const { engine } = replay;
-    const series = closeAccounts(replay).map(({ summary: { next: _next, ...standing } }) => {
-      const track = engine.track(standing.name);
+    const series = Array.from(closeAccounts(replay), ([{ summary }, track]) => {
+      const { next: _next, ...standing } = summary;
       return {
         ...standing,
         awaiting: track.timeline.pending().map((ticket) => describePending(engine, track, ticket)),

@@ -28,6 +28,7 @@ export interface Resolution {
 }
 
 interface Traces {
+  readonly track: Track;
   readonly lead: LeadTrace;
   readonly forecasts: ForecastTrace | undefined;
   readonly weights: WeightTrace;
@@ -42,7 +43,7 @@ const scratch = new Scratch();
 export class HistoryRecorder implements Watcher {
   /** Over all series, where a forecast is one number. */
   readonly calibration: CalibrationTally | undefined;
-  private readonly traces = new Map<Track, Traces>();
+  private readonly traces = new Map<string, Traces>();
 
   constructor(
     private readonly engine: Engine,
@@ -77,21 +78,20 @@ export class HistoryRecorder implements Watcher {
 
   /** Thins the series for good. It has no history if it was not recorded in this run. */
   historyOf(series: string, { points, stretches, experts }: Resolution): SeriesHistory | undefined {
-    const track = this.engine.tracks.get(series);
-    const traces = track && this.traces.get(track);
+    const traces = this.traces.get(series);
     if (!traces) return undefined;
     return {
       lead: traces.lead.history(points),
       forecasts: traces.forecasts?.history(points),
-      weights: traces.weights.history(track.roster.names, stretches, experts),
+      weights: traces.weights.history(traces.track.roster.names, stretches, experts),
     };
   }
 
   /** Each expert's mean weight over the rounds of the recorded series in which it was present. */
   meanWeights(): Map<string, number> {
     const totals = new Map<string, [number, number]>();
-    for (const [{ roster }, { weights }] of this.traces) {
-      roster.names.forEach((name, expert) => {
+    for (const { track, weights } of this.traces.values()) {
+      track.roster.names.forEach((name, expert) => {
         const [weight, rounds] = weights.totalsOf(expert);
         const [earlierWeight, earlierRounds] = totals.get(name) ?? [0, 0];
         if (rounds > 0) totals.set(name, [earlierWeight + weight, earlierRounds + rounds]);
@@ -103,15 +103,16 @@ export class HistoryRecorder implements Watcher {
   private tracesOf(track: Track): Traces | undefined {
     const { allowance } = this;
     allowance.enforce();
-    let traces = this.traces.get(track);
+    let traces = this.traces.get(track.name);
     if (!traces && this.traces.size < MOST_SERIES) {
       const { shape } = this.engine.plan.context;
       traces = {
+        track,
         lead: new LeadTrace(allowance),
         forecasts: shape === "gains" ? undefined : new ForecastTrace(allowance, shape),
         weights: new WeightTrace(allowance),
       };
-      this.traces.set(track, traces);
+      this.traces.set(track.name, traces);
     }
     return traces;
   }

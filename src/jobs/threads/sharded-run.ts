@@ -4,7 +4,7 @@ import { createIssued, OutOfOrder } from "../../engine/replay.ts";
 import { addCoverage } from "../coverage.ts";
 import { type Piece, unknownLabels } from "../pieces.ts";
 import type { Closed, Combining } from "../run.ts";
-import type { Forecasted, Parcel, Reply, ShardSettings } from "./shard.ts";
+import { type Forecasted, type Parcel, type Reply, Shard, type ShardSettings } from "./shard.ts";
 
 /** A shard on another thread. Its calls are answered in order. */
 export interface RemoteShard {
@@ -14,6 +14,7 @@ export interface RemoteShard {
 
 /** Where a job gets its threads. */
 export interface Crew {
+  /** Threads, counting the job's own. */
   readonly size: number;
   start(settings: ShardSettings): RemoteShard;
 }
@@ -22,11 +23,20 @@ export interface Crew {
 export class Refused extends Error {}
 
 interface Member {
-  readonly shard: RemoteShard;
+  readonly shard: RemoteShard | Shard;
+  /** How many series it has. */
+  series: number;
   /** Series that it has not been told of yet. */
   newSeries: string[];
   readonly experts: (readonly string[])[];
+  /** Parcels that it has not answered yet. */
+  backlog: number;
 }
+
+/** Pieces under way. More would only give the garbage collector more to keep. */
+const LOOKAHEAD = 6;
+/** Reading and writing leave this thread time for about one series in this many, when there is one other. */
+const KEPT_HERE = 6;
 
 function pick<T extends Float64Array | Int32Array>(values: T, rows: readonly number[], width = 1): T {
   const picked = new (values.constructor as new (length: number) => T)(rows.length * width);
@@ -43,11 +53,14 @@ function putBack(picked: Float64Array, rows: readonly number[], into: Float64Arr
   }
 }
 
-/** Deals unpooled series out to threads in turn. A series' result depends on its own rows alone, so nothing changes. */
+/** Deals unpooled series out to threads. A series' result depends on its own rows alone, so nothing changes. */
 export class ShardedRun implements Combining {
-  readonly lookahead = 32;
+  readonly lookahead = LOOKAHEAD;
+  /** The last is this thread's own. */
   private readonly members: Member[] = [];
-  private readonly numbers = new Map<string, number>();
+  /** Each series' member, and its number there, as `number * crew.size + member`. */
+  private readonly places = new Map<string, number>();
+  private dealt = 0;
 
   constructor(
     private readonly crew: Crew,
@@ -55,14 +68,15 @@ export class ShardedRun implements Combining {
   ) {}
 
   async take(piece: Piece): Promise<void> {
-    const numbers = this.number(piece);
-    const shares = this.members.map((): number[] => []);
+    const { size } = this.crew;
+    const numbers = this.place(piece);
+    const shares = Array.from({ length: size }, (): number[] => []);
     for (let row = 0; row < numbers.length; row++) {
-      shares[numbers[row] % this.crew.size].push(row);
-      numbers[row] = Math.floor(numbers[row] / this.crew.size);
+      shares[numbers[row] % size].push(row);
+      numbers[row] = Math.floor(numbers[row] / size);
     }
-    const replies = this.members.map((member, index) =>
-      shares[index].length > 0 ? member.shard.forecast(parcelOf(piece, shares[index], numbers, member)) : undefined,
+    const replies = shares.map((rows, index) =>
+      rows.length > 0 ? send(this.members[index], piece, rows, numbers) : undefined,
     );
     const { length, chunks } = piece;
     for (const [part, chunk] of chunks.entries()) piece.issued[part] = chunk && createIssued(chunk);
@@ -82,35 +96,52 @@ export class ShardedRun implements Combining {
   }
 
   async close(): Promise<Closed[]> {
-    // One at a time, so that each thread's memory is free before the next makes its accounts.
-    const shards: Closed[][] = [];
-    for (const { shard } of this.members) shards.push(await shard.close());
-    const rank = ({ summary }: Closed["accounts"][number]): number => this.numbers.get(summary.name) as number;
+    const shards = await Promise.all(this.members.filter(Boolean).map(({ shard }) => shard.close()));
+    const ranks = new Map([...this.places.keys()].map((name, rank) => [name, rank]));
+    const rank = ({ summary }: Closed["accounts"][number]): number => ranks.get(summary.name) as number;
     return this.settings.parts.map((_, part) => ({
       accounts: shards.flatMap((closed) => closed[part].accounts).sort((a, b) => rank(a) - rank(b)),
       coverage: shards.map((closed) => closed[part].coverage).reduce((all, one) => all && one && addCoverage(all, one)),
     }));
   }
 
-  /** Numbers each row's series, and starts a thread when the first series falls to it. */
-  private number({ length, series }: Piece): Int32Array {
-    const numbers = new Int32Array(length);
+  private place({ length, series }: Piece): Int32Array {
+    const places = new Int32Array(length);
     for (let row = 0; row < length; row++) {
       const name = series?.[row] ?? "";
-      numbers[row] =
-        row > 0 && name === (series?.[row - 1] ?? "") ? numbers[row - 1] : (this.numbers.get(name) ?? this.meet(name));
+      const same = row > 0 && name === (series?.[row - 1] ?? "");
+      places[row] = same ? places[row - 1] : (this.places.get(name) ?? this.deal(name));
     }
-    return numbers;
+    return places;
   }
 
-  private meet(name: string): number {
-    const number = this.numbers.size;
-    if (number >= MOST_SERIES) throw tooManySeries();
-    this.numbers.set(name, number);
-    this.members[number % this.crew.size] ??= { shard: this.crew.start(this.settings), newSeries: [], experts: [] };
-    this.members[number % this.crew.size].newSeries.push(name);
-    return number;
+  /** A new series goes to each other thread in turn, which starts when it is first needed, unless that one is behind. */
+  private deal(name: string): number {
+    const { crew, members, places, settings } = this;
+    if (places.size >= MOST_SERIES) throw tooManySeries();
+    const here = crew.size - 1;
+    const next = this.dealt++ % here;
+    const behind = members[next]?.backlog >= LOOKAHEAD - 1;
+    const index = behind || (here === 1 && this.dealt % KEPT_HERE === 0) ? here : next;
+    members[index] ??= {
+      shard: index === here ? new Shard(settings) : crew.start(settings),
+      series: 0,
+      newSeries: [],
+      experts: [],
+      backlog: 0,
+    };
+    members[index].newSeries.push(name);
+    const place = members[index].series++ * crew.size + index;
+    places.set(name, place);
+    return place;
   }
+}
+
+async function send(member: Member, piece: Piece, rows: readonly number[], numbers: Int32Array): Promise<Reply> {
+  member.backlog++;
+  const reply = await member.shard.forecast(parcelOf(piece, rows, numbers, member));
+  member.backlog--;
+  return reply;
 }
 
 function parcelOf(
