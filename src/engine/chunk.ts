@@ -13,6 +13,8 @@ export interface Timing {
   readonly known?: Float64Array;
   /** Steps ahead, counted from 0. Left out, it is the row's position in its block. */
   readonly horizon?: Int32Array;
+  /** Where a row came from, for messages, such as `sales.csv, row 12`. */
+  place?(row: number): string;
 }
 
 /** What the experts said in a run of rows, and what happened. */
@@ -35,8 +37,6 @@ export interface Forecasts {
 
 /** The unit that the replay consumes. A backtest is one chunk; a file is many. */
 export interface Chunk extends Timing, Forecasts {
-  /** Where a row came from, for messages, such as `sales.csv, row 12`. */
-  place?(row: number): string;
   /** A row's time as the input spelled it. */
   label?(row: number): string | undefined;
 }

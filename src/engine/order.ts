@@ -28,7 +28,11 @@ export function* inTimeOrder(chunks: readonly Timing[], { pool, block }: Setting
   const keys = collectKeys(chunks, starts);
   const order = new Uint32Array(keys.series.length);
   const groups = groupBySeries(keys, order);
-  for (const rows of groups) sortSeries(rows, keys);
+  const placeOf = (row: number): string => {
+    const chunk = starts.findLastIndex((start) => start <= row);
+    return chunks[chunk].place?.(row - starts[chunk]) ?? `Round ${row + 1}`;
+  };
+  for (const rows of groups) sortSeries(rows, keys, placeOf);
   if (pool) sortPool(order, groups, keys, block);
 
   const chunkOf = new Uint32Array(order.length);
@@ -72,7 +76,7 @@ function groupBySeries({ series, names }: Keys, order: Uint32Array): Uint32Array
   return groups;
 }
 
-function sortSeries(rows: Uint32Array, { time, cutoff, series, names }: Keys): void {
+function sortSeries(rows: Uint32Array, { time, cutoff, series, names }: Keys, placeOf: (row: number) => string): void {
   const compare = (a: number, b: number): number =>
     (cutoff.length > 0 && cutoff[a] - cutoff[b]) || time[a] - time[b] || 0;
   let rises = 0;
@@ -91,13 +95,17 @@ function sortSeries(rows: Uint32Array, { time, cutoff, series, names }: Keys): v
   }
   rows.sort(compare);
   let distinct = 1;
-  for (let i = 1; i < rows.length; i++) if (compare(rows[i], rows[i - 1]) !== 0) distinct++;
+  let again = Infinity;
+  for (let i = 1; i < rows.length; i++) {
+    if (compare(rows[i], rows[i - 1]) !== 0) distinct++;
+    else if (rows[i] > rows[i - 1] + 1) again = Math.min(again, rows[i]);
+  }
   const shuffled = distinct > 3 && rows.length >= 20 && Math.min(rises, falls) > 0.4 * (rises + falls);
   if (shuffled || rows.length - distinct === ties) return;
-  const name = names[series[rows[0]]];
+  const name = names[series[again]];
   throw new SafehedgeError(
     "input",
-    `Time starts over${name === "" ? "" : ` in series ${quote(name)}`}: the same times come again further down. If these are several series, name the column that tells them apart with --series; if they are forecasts made at several moments, with --cutoff. Otherwise delete the repeats, or sort the rows by time.`,
+    `${placeOf(again)}: time starts over${name === "" ? "" : ` in series ${quote(name)}`}. If these are several series, name the column that tells them apart with --series; if they are forecasts made at several moments, with --cutoff. Otherwise delete the repeats, or sort the rows by time.`,
   );
 }
 

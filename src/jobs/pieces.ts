@@ -23,7 +23,12 @@ export function toPiece(rows: Rows, timeColumn: string | undefined): Piece {
     place: (row: number) => rows.place(row),
     label: (row: number) => times && detached(textOf(times[row])),
   };
-  return { ...timing, chunks: rows.parts.map((part) => part && { ...part, ...timing, ...words }), issued: [] };
+  return {
+    ...timing,
+    place: words.place,
+    chunks: rows.parts.map((part) => part && { ...part, ...timing, ...words }),
+    issued: [],
+  };
 }
 
 /**
@@ -36,7 +41,12 @@ export function withoutText(piece: Piece, seriesNames: Map<string, string>): Pie
     seriesNames.set(own, own);
     return own;
   });
-  return { ...piece, series, chunks: piece.chunks.map((chunk) => chunk && { ...chunk, series, ...labelsOf(chunk) }) };
+  return {
+    ...piece,
+    series,
+    place: undefined,
+    chunks: piece.chunks.map((chunk) => chunk && { ...chunk, series, ...labelsOf(chunk) }),
+  };
 }
 
 function labelsOf(chunk: Chunk): Pick<Chunk, "place" | "label"> {

@@ -51,5 +51,5 @@ function whyCounter(header: Header, column: number): string | undefined {
   const isVague = plain.length === 1 || (SERIES_LIKE.test(plain) && !/(?:^|_)id$/.test(plain));
   if (isVague && !isPatterned(numbers) && !isCounting(numbers)) return undefined;
   if (isRowNumber) return "a row number";
-  return HORIZON.test(plain) ? "a horizon; give --cutoff or --block if rows were forecast together" : "an id";
+  return HORIZON.test(plain) ? "a horizon" : "an id";
 }

@@ -2,7 +2,7 @@ import { median } from "../base/select.ts";
 import { type DateOrder, readDate } from "../formats/dates.ts";
 import type { Header } from "./header.ts";
 import { type KeyColumns, keysRepeat } from "./key-columns.ts";
-import { EXPERT_LIKE } from "./names.ts";
+import { EXPERT_LIKE, HORIZON } from "./names.ts";
 import { isCounting, isPatterned, movesBy, numbersOf, wholeNumbersOf } from "./patterns.ts";
 
 // Columns under unknown names whose values raise a doubt. Outcomes are evidence here, so a doubt ends in a refusal,
@@ -94,5 +94,21 @@ export function refuseHiddenCutoff(header: Header, { series, cutoff, time }: Key
   const name = header.show(hidden);
   header.refuse(
     `column ${name} may say when each forecast was made. If so, give --cutoff ${name}; if not, --exclude ${name}`,
+  );
+}
+
+/** Refuses a column of horizons without cutoffs, since forecasts made steps ahead would see the outcomes in between. */
+export function refuseLoneHorizon(header: Header, { cutoff }: KeyColumns, isExpert: (column: number) => boolean): void {
+  if (cutoff !== undefined) return;
+  const horizon = header.free().find((column) => {
+    const plain = header.plain[column];
+    const named = plain.length > 1 && HORIZON.test(plain) && !isExpert(column);
+    const steps = (named && wholeNumbersOf(header, column)) || [];
+    return steps.some((step) => step > 1) && new Set(steps).size < steps.length;
+  });
+  if (horizon === undefined) return;
+  const name = header.show(horizon);
+  header.refuse(
+    `column ${name} shows forecasts made several steps ahead, but not when. Add a cutoff column, or give --exclude ${name} with the --block or --delay that says when outcomes were known`,
   );
 }

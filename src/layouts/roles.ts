@@ -3,7 +3,7 @@ import { MOST_EXPERTS } from "../engine/options.ts";
 import type { Table } from "../formats/table.ts";
 import { whyNoForecast } from "./bystanders.ts";
 import type { LayoutOptions } from "./dataset.ts";
-import { refuseFalseExperts, refuseHiddenCutoff } from "./doubts.ts";
+import { refuseFalseExperts, refuseHiddenCutoff, refuseLoneHorizon } from "./doubts.ts";
 import { Header } from "./header.ts";
 import { type ForecastColumn, readSuffixes } from "./intervals.ts";
 import { type KeyColumns, keysRepeat, takeKeyColumns } from "./key-columns.ts";
@@ -34,6 +34,7 @@ export function assignRoles(table: Table, options: LayoutOptions, oneOfMany: boo
   const isExpert = (column: number): boolean => isListed(header.names[column]);
   const keys = takeKeyColumns(header, options, isExpert);
   refuseHiddenCutoff(header, keys);
+  refuseLoneHorizon(header, keys, isExpert);
   const long = takeLongColumns(header, keys, options);
   const inner = takeInnerKeys(header, keys, long?.value, options);
   const timeParts = keys.time === undefined || keysRepeat(header, keys) ? findTimeParts(header, isExpert) : [];

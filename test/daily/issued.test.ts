@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { restoreCombiner } from "../../src/index.ts";
 import { statusOf } from "../../src/jobs/daily/status.ts";
 import { draws, simulate } from "../support/simulate.ts";
 import { combineFiles, csv, readLines } from "../support/tables.ts";

@@ -167,3 +167,11 @@ describe("separate files", () => {
     expect((await run(files, { exclude: ["price"] })).combined).toEqual(combined);
   });
 });
+
+test("horizons without cutoffs are refused, since outcomes would be used early", async () => {
+  await expect(run(beside("horizon", (i) => 1 + (i % 7)))).rejects.toThrow("--block or --delay");
+  expect((await run(beside("horizon", () => 1))).combined).toEqual(combined);
+});
+
+test("time that starts over is refused at the row where it does", () =>
+  expect(run(csv([HEADER, ...rows, ...rows]))).rejects.toThrow("data.csv, row 30: time starts over"));

@@ -12,6 +12,8 @@ import { type Choice, type OracleName, solveOracle } from "../oracles/oracles.ts
 import { Past } from "../oracles/past.ts";
 import { type Performance, Tally, type Test } from "./tally.ts";
 
+const ROUNDING = 1e-9;
+
 /** All the rows of an input, in any order. */
 export interface History {
   readonly shape: Shape;
@@ -57,7 +59,10 @@ function scoreMethod(history: History, plan: Plan): Scores {
   const tally = new Tally();
   let overlap = 0;
   const tracks = replayHistory(history, plan, (track, round, origin, ticket) => {
-    tally.add(origin, loss.value(round.baseline, 0, round) - loss.value(round.issued, 0, round));
+    const baseline = loss.value(round.baseline, 0, round);
+    const lead = baseline - loss.value(round.issued, 0, round);
+    // A method that plays the baseline in its own arithmetic must not seem to differ from it.
+    tally.add(origin, Math.abs(lead) > ROUNDING * baseline ? lead : 0);
     // An outcome that is given late says nothing about how far ahead forecasts look.
     if (ticket.due < 0) overlap = Math.max(overlap, track.timeline.state.released - 1 - ticket.block);
   });

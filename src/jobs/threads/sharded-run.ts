@@ -87,7 +87,7 @@ export class ShardedRun implements Combining {
       };
     }
     // The rows' text must not stay alive while the threads work.
-    for (const chunk of chunks) if (chunk) Object.assign(chunk, { place: undefined, label: undefined });
+    for (const holder of [piece, ...chunks]) if (holder) Object.assign(holder, { place: undefined, label: undefined });
     for (const [index, reply] of (await Promise.all(replies)).entries()) {
       if (reply === "out of order") throw new OutOfOrder();
       if (reply === "refused") throw new Refused();
