@@ -16,7 +16,7 @@ import { Outputs } from "../node/outputs.ts";
 import { paragraph, readingText, shortTable } from "./combine-text.ts";
 import { type Flags, parseList } from "./flags.ts";
 import { addGainFlags } from "./gain-flags.ts";
-import { addFormatFlags, openSources } from "./input.ts";
+import { addFormatFlags, openSources } from "./input-flags.ts";
 import { Progress } from "./progress.ts";
 import { REPORT_FLAG, reportOutput } from "./report.ts";
 import { table } from "./table.ts";

@@ -3,7 +3,7 @@ import { type Command, InvalidArgumentError } from "commander";
 import type { Source } from "../formats/table.ts";
 import type { Threads } from "../node/threads.ts";
 
-/** One thread reads and writes for all, and cannot feed more than this many. */
+/** One thread reads and writes for all, so more than this many seldom help. */
 const USUAL_THREADS = 4;
 const MOST_THREADS = 64;
 

@@ -1,4 +1,4 @@
-"""Runs the helper on two executor processes, and prints what happened as JSON for spark.test.ts to judge."""
+"""Runs the helper on two executor processes, and stores what happened as JSON for spark.test.ts to judge."""
 
 import atexit
 import json

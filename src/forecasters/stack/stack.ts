@@ -1,5 +1,5 @@
 import type { StateTree } from "../../base/state.ts";
-import { copy, Scratch } from "../../base/vectors.ts";
+import { copy, normalise, Scratch } from "../../base/vectors.ts";
 import type { Forecaster, Row } from "../forecaster.ts";
 import { Blend } from "./blend.ts";
 import { amongExperts, Bounds } from "./bounds.ts";
@@ -153,6 +153,7 @@ export class Stack implements Forecaster {
     this.screen.recall(row, field);
     if (memo[STUDIED] === 1) this.weigh(weights, false);
     else copy(this.routine.state.weights, 0, weights, 0, experts);
+    normalise(weights, 0, experts);
     return this.correction ? proposal[0] - (field.centre + memo[BLENDED]) : 0;
   }
 

@@ -1,18 +1,14 @@
 import * as fs from "node:fs";
-import { join } from "node:path";
 import { type Command, Option } from "commander";
 import { SafehedgeError } from "../base/errors.ts";
-import { counted } from "../base/text.ts";
-import { createWriter } from "../formats/writers.ts";
-import type { Destinations } from "../jobs/results.ts";
 import type { Dataset, LayoutOptions } from "../layouts/dataset.ts";
 import type { HubOptions } from "../layouts/hub/open-hub.ts";
 import type { Submission } from "../layouts/hub/submission.ts";
 import { openDataset } from "../layouts/open-dataset.ts";
-import { cannotWrite, type Outputs } from "../node/outputs.ts";
+import type { Outputs } from "../node/outputs.ts";
 import type { FileSource } from "../node/sources.ts";
 import { type Flags, parseNumber } from "./flags.ts";
-import { openSources } from "./input.ts";
+import { openSources } from "./input-flags.ts";
 
 /** Tables or a hub, opened. */
 export interface Input {
@@ -61,41 +57,5 @@ export function addHubFlags(command: Command, { submits }: { submits: boolean })
     // Our own earlier submission is not read, so that it may be written again.
     for (const { path } of files.values()) if (!path.endsWith(hub.submission.name)) outputs.protect(path);
     return { sources: [...files.values()], dataset: hub, submission: hub.submission };
-  };
-}
-
-export interface SubmissionOutput extends Required<Pick<Destinations, "issued">> {
-  /** Call it after the job. Returns what the summary should mention. */
-  write(): Promise<string[]>;
-}
-
-/** Claims the file of a hub's submission, if there is to be one. */
-export function submissionOutput(
-  outputs: Outputs,
-  { submission }: Input,
-  folder: string | false = ".",
-): SubmissionOutput | undefined {
-  if (!submission || folder === false) return undefined;
-  if (/\.(?:csv|parquet)$/i.test(folder) || folder === "-") {
-    throw new SafehedgeError(
-      "option",
-      `--submission takes a folder, since the hub sets the file's name: ${submission.name}.`,
-    );
-  }
-  const path = join(folder, submission.name);
-  try {
-    fs.mkdirSync(folder, { recursive: true });
-  } catch (error) {
-    throw cannotWrite(path, error);
-  }
-  const output = outputs.open(path, "--submission");
-  return {
-    issued: (rows, issued) => submission.take(rows, issued),
-    async write() {
-      const writer = await createWriter(submission.format, output.begin());
-      const columns = submission.columns();
-      writer.write(columns);
-      return [...writer.end(), `Submission: ${path} (${counted(columns[0].values.length, "row")}).`];
-    },
   };
 }
