@@ -13,10 +13,11 @@ import {
 } from "../jobs/allocate-words.ts";
 import { openGainTable } from "../layouts/gain-table.ts";
 import { Outputs } from "../node/outputs.ts";
+import { openSources } from "../node/sources.ts";
 import { paragraph, readingText, shortTable } from "./combine-text.ts";
 import { type Flags, parseList } from "./flags.ts";
 import { addGainFlags } from "./gain-flags.ts";
-import { addFormatFlags, openSources } from "./input-flags.ts";
+import { addFormatFlags } from "./input-flags.ts";
 import { Progress } from "./progress.ts";
 import { REPORT_FLAG, reportOutput } from "./report.ts";
 import { table } from "./table.ts";

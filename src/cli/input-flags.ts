@@ -1,7 +1,6 @@
 import { type Command, Option } from "commander";
 import type { FormatOptions } from "../formats/table.ts";
 import type { LayoutOptions } from "../layouts/dataset.ts";
-import { type FileSource, fileSource, stdinSource } from "../node/sources.ts";
 import { type Flags, parseList } from "./flags.ts";
 
 function addAll<T>(command: Command, heading: string, options: readonly Option[]): (flags: Flags) => T {
@@ -34,9 +33,4 @@ export function addLayoutFlags(command: Command): (flags: Flags) => LayoutOption
   ]);
   const format = addFormatFlags(command);
   return (flags) => ({ ...columns(flags), ...format(flags), loss: flags.loss as string | undefined });
-}
-
-/** `-` is standard input. */
-export function openSources(paths: readonly string[]): Promise<FileSource[]> {
-  return Promise.all(paths.map((path) => (path === "-" ? stdinSource() : fileSource(path))));
 }

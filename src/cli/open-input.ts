@@ -6,9 +6,8 @@ import type { HubOptions } from "../layouts/hub/open-hub.ts";
 import type { Submission } from "../layouts/hub/submission.ts";
 import { openDataset } from "../layouts/open-dataset.ts";
 import type { Outputs } from "../node/outputs.ts";
-import type { FileSource } from "../node/sources.ts";
+import { type FileSource, openSources } from "../node/sources.ts";
 import { type Flags, parseNumber } from "./flags.ts";
-import { openSources } from "./input-flags.ts";
 
 /** Tables or a hub, opened. */
 export interface Input {

@@ -125,3 +125,8 @@ export async function stdinSource(): Promise<FileSource> {
   const name = "standard input";
   return spool(process.stdin, name).catch((error) => Promise.reject(cannotRead(name, error)));
 }
+
+/** Paths as a command line gives them, where `-` is standard input. */
+export function openSources(paths: readonly string[]): Promise<FileSource[]> {
+  return Promise.all(paths.map((path) => (path === "-" ? stdinSource() : fileSource(path))));
+}

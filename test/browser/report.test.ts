@@ -137,7 +137,7 @@ it("draws only the new rounds of a daily job, under the totals of all its runs",
     "state.json",
   ]);
   expect(await page.locator("h1").innerText()).toContain("53 rounds");
-  expect(await page.locator(".origin").innerText()).toContain("the charts show this run only");
+  expect(await page.locator(".origin").innerText()).toContain("The charts show this run only");
   const forecasts = page.getByRole("img", { name: "Forecasts against outcomes" }).locator('[aria-label="line"] path');
   expect((await forecasts.first().getAttribute("d")).match(/[ML]/g)).toHaveLength(3);
 });
