@@ -152,7 +152,11 @@ export const commandSuites: Suite[] = [
     name: "hub",
     title: "a hub of 50 teams, 53 places, 4 horizons and 23 levels, by rounds",
     sizes: [30],
-    cases: [node("papaparse alone", () => [PARSE_ONLY, season()]), node("combine", () => [CLI, "combine", season()])],
+    cases: [
+      node("papaparse alone, streaming", () => [PARSE_ONLY, season()]),
+      node("papaparse alone, each file whole", () => [PARSE_ONLY, season(), "whole"]),
+      node("combine", () => [CLI, "combine", season()]),
+    ],
   },
   {
     name: "scale",

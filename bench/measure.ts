@@ -30,7 +30,13 @@ export interface Suite {
 /** Lets a bundled CommonJS package reach Node's own modules. */
 const REQUIRE = 'const require = process.getBuiltinModule("module").createRequire(import.meta.url);';
 const PEAK = join(FOLDER, "peak.cjs");
-writeFileSync(PEAK, 'process.on("exit", () => require("fs").writeSync(3, process.resourceUsage().maxRSS + "\\n"));');
+// Prints the peak in kilobytes. On Linux, maxRSS would start from that of the parent.
+writeFileSync(
+  PEAK,
+  `const fs = require("fs");
+  const peak = () => /VmHWM:\\s*(\\d+)/.exec(fs.readFileSync("/proc/self/status", "utf8"))[1];
+  process.on("exit", () => fs.writeSync(3, (process.platform === "linux" ? peak() : process.resourceUsage().maxRSS) + "\\n"));`,
+);
 
 /** Runs Node, and returns its time, peak memory and output. */
 export function timeNode(args: readonly string[], input?: Uint8Array): Measure & { stdout: string } {

@@ -1,12 +1,14 @@
 // The yardstick for files: splits every CSV under a path into cells, and does nothing with them.
-import { createReadStream, readdirSync, statSync } from "node:fs";
+import { createReadStream, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import Papa from "papaparse";
 
-const [path] = process.argv.slice(2);
+const [path, whole] = process.argv.slice(2);
 const files = statSync(path).isDirectory()
   ? (readdirSync(path, { recursive: true }) as string[]).map((name) => join(path, name))
   : [path];
 for (const file of files.filter((name) => name.endsWith(".csv"))) {
-  await new Promise((complete) => Papa.parse(createReadStream(file, "utf8"), { chunk: () => undefined, complete }));
+  if (whole) Papa.parse(readFileSync(file, "utf8"));
+  else
+    await new Promise((complete) => Papa.parse(createReadStream(file, "utf8"), { chunk: () => undefined, complete }));
 }

@@ -86,14 +86,22 @@ export async function openCsv(source: Source, { encoding, separator: given }: Fo
   if (more) checkLine(name, head.length - top.meta.cursor);
   const heading = withRowNames(readHeading(name, top.data), top.data, head, separator);
   const topBody = new SheetBody(name, heading);
-  const topBlocks = [...topBody.take(top.data), ...topBody.end()];
+  const fullBlocks = topBody.take(top.data);
+  const topBlocks = [...fullBlocks, ...topBody.rest()];
   if (topBlocks.length === 0) {
     checkQuotes(name, parse(head, separator, false), 0, false);
     throw noRows(name, true);
   }
 
+  // The first reading goes on from the head, which in a folder of small files is much of the work.
+  let begun: SheetBody | undefined = topBody;
+  const { cursor } = top.meta;
+
   async function* blocks(): AsyncIterable<Block> {
-    const body = new SheetBody(name, heading);
+    const body = begun ?? new SheetBody(name, heading);
+    let skipped = begun ? cursor : 0;
+    begun = undefined;
+    if (skipped > 0) yield* fullBlocks;
     const take = (text: string, unfinished: boolean): [Block[], string] => {
       const parsed = parse(text, separator, unfinished);
       checkQuotes(name, parsed, body.line, unfinished);
@@ -101,12 +109,13 @@ export async function openCsv(source: Source, { encoding, separator: given }: Fo
     };
     let rest = "";
     for await (const text of cleanText(source, encoding)) {
-      const [full, left] = take(rest + text, true);
+      const [full, left] = take(rest + text.slice(skipped), true);
+      skipped = Math.max(0, skipped - text.length);
       rest = left;
       checkLine(`${name}, row ${body.line + 1}`, rest.length);
       yield* full;
     }
-    yield* [...take(rest, false)[0], ...body.end()];
+    yield* [...take(rest, false)[0], ...body.rest()];
   }
 
   const plain = separator === "," || separator === NO_SEPARATOR;

@@ -81,7 +81,7 @@ export async function openExcel(source: Source, options: FormatOptions): Promise
   tidyDates(data);
   const heading = readHeading(name, data.slice(0, 1000));
   const body = new SheetBody(name, heading);
-  const blocks = [...body.take(data), ...body.end()];
+  const blocks = [...body.take(data), ...body.rest()];
   if (blocks.length === 0) throw noRows(name, true);
   const others = sheets
     .filter((other) => other.sheet !== sheet && other.data.length > 0)

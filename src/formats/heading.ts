@@ -35,25 +35,25 @@ function lookAt(row: SheetRow, index: number): Look {
   return { index, reach: reachOf(row), distinctNames: new Set(names).size, values: texts.length - names.length };
 }
 
-/** The first rows that hold something, other than comments. A lone `#` heads a column of row numbers. */
-function firstLooks(rows: readonly SheetRow[]): Look[] {
+/** The indices of the first rows that hold something, other than comments. A lone `#` heads a column of row numbers. */
+function firstRows(rows: readonly SheetRow[]): number[] {
   const filled: number[] = [];
   for (let index = 0; index < rows.length && filled.length < SEARCHED_ROWS; index++)
     if (!isEmptyRow(rows[index])) filled.push(index);
-  const looks = filled.map((index) => lookAt(rows[index], index));
-  const [comments, others] = [true, false].map((wanted) =>
-    looks.filter(({ index }) => /^#./.test(textOf(rows[index][0])) === wanted),
-  );
+  const others = filled.filter((index) => !/^#./.test(textOf(rows[index][0])));
+  if (others.length === filled.length || others.length === 0) return filled;
   // NumPy writes the header itself as a comment.
-  return comments.length > 0 && others[0]?.distinctNames > 1 && others[0].values === 0 ? others : looks;
+  const { distinctNames, values } = lookAt(rows[others[0]], others[0]);
+  return distinctNames > 1 && values === 0 ? others : filled;
 }
 
 /** The index of the header: the row with the most distinct names, above the first row of data. -1 if all are empty. */
 export function findHeader(rows: readonly SheetRow[]): number {
-  const looks = firstLooks(rows);
-  const widest = Math.max(...looks.map(({ reach }) => reach));
+  const candidates = firstRows(rows);
+  const widest = Math.max(...candidates.map((index) => reachOf(rows[index])));
   let header: Look | undefined;
-  for (const look of looks) {
+  for (const index of candidates) {
+    const look = lookAt(rows[index], index);
     const isData = look.values > 1 || (look.values === 1 && look.reach === widest);
     // Below a short title, a row with numbers may still be the header: experts may be called 1, 2 and 3.
     if (isData && header && 2 * header.reach > look.reach) break;

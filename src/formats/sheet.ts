@@ -32,17 +32,17 @@ export class SheetBody {
       if (row.length !== header.length) this.checkRagged(row);
       this.rows.push(row);
       this.lines.push(this.line);
-      if (this.rows.length === full) blocks.push(...this.end());
+      if (this.rows.length < full) continue;
+      blocks.push(...this.rest());
+      this.rows = [];
+      this.lines = [];
     }
     return blocks;
   }
 
   /** The rows that have not filled a block. */
-  end(): Block[] {
-    const { rows, lines } = this;
-    this.rows = [];
-    this.lines = [];
-    return rows.length > 0 ? [blockOfRows(rows, lines)] : [];
+  rest(): Block[] {
+    return this.rows.length > 0 ? [blockOfRows([...this.rows], this.lines)] : [];
   }
 
   private checkRagged(row: SheetRow): void {
