@@ -168,7 +168,12 @@ test.each(["points", "quantiles"])(
     const read = (file) => readFileSync(`test/fixtures/state-format-1/${name}${file}`, "utf8");
     const state = read(".state").trim().split("\n");
     const { options, status, next, combined } = JSON.parse(read(".json"));
-    expect(JSON.parse(JSON.stringify(statusOf(readLines(state), "It").series))).toEqual(status);
+    // Weights are worked out from the state, not stored, so their last digit may change.
+    const closeTo = (weights) =>
+      Object.fromEntries(Object.entries(weights).map(([key, weight]) => [key, expect.closeTo(weight, 12)]));
+    expect(JSON.parse(JSON.stringify(statusOf(readLines(state), "It").series))).toEqual(
+      status.map((series) => ({ ...series, weights: closeTo(series.weights) })),
+    );
     expect((await combineFiles(next, { ...options, state })).combined).toEqual(
       combined.map((value) => expect.closeTo(value, 9)),
     );
