@@ -45,17 +45,18 @@ describe.each([
   // Blocks that call npm set the project up, which continuous integration does itself.
   const blocks = [...text.matchAll(/^```(sh|js|python|r)\n(.*?)^```$/gms)].filter(([, , code]) => !/^npm /m.test(code));
 
-  test.runIf(blocks.length > 0)("has examples that run", () => {
-    const folder = join(installed.folder, page.replace(/\W/g, "-"));
-    mkdirSync(folder);
-    for (const shipped of ["examples", "spark"])
-      cpSync(join(installed.folder, "node_modules/safehedge", shipped), join(folder, shipped), { recursive: true });
-    for (const [, language, code] of blocks) {
-      const [command, ...flags] = RUNNERS[language];
-      writeFileSync(join(folder, `example.${language}`), code);
-      expect(() => installed.run(command, [...flags, `example.${language}`], folder), code).not.toThrow();
-    }
-  });
+  if (blocks.length > 0)
+    test("has examples that run", () => {
+      const folder = join(installed.folder, page.replace(/\W/g, "-"));
+      mkdirSync(folder);
+      for (const shipped of ["examples", "spark"])
+        cpSync(join(installed.folder, "node_modules/safehedge", shipped), join(folder, shipped), { recursive: true });
+      for (const [, language, code] of blocks) {
+        const [command, ...flags] = RUNNERS[language];
+        writeFileSync(join(folder, `example.${language}`), code);
+        expect(() => installed.run(command, [...flags, `example.${language}`], folder), code).not.toThrow();
+      }
+    });
 
   test("links only to files that exist", () => {
     const targets = [...text.matchAll(/\]\((?!https?:|#)([^)#]+)/g)].map(([, target]) => resolve(page, "..", target));
