@@ -1,6 +1,6 @@
 import { quote, SafehedgeError } from "../base/errors.ts";
 import { counted } from "../base/text.ts";
-import { readNames } from "../engine/arguments.ts";
+import { readNames, refuseOption } from "../engine/arguments.ts";
 import { type AllocationStanding, Game, type GameOptions, planGame } from "../engine/game.ts";
 import { MOST_EXPERTS } from "../engine/options.ts";
 import type { Comparator, Regrets } from "../engine/regrets.ts";
@@ -90,7 +90,7 @@ function prepare({ adversaries: wanted = adversaries, ...target }: AttackOptions
   arena: Arena;
   chosen: Adversary[];
 } {
-  if (!Array.isArray(wanted) || wanted.length === 0) refuse("adversaries must be an array of at least one name.");
+  if (!Array.isArray(wanted) || wanted.length === 0) refuseOption("adversaries must be an array of at least one name.");
   return { arena: arenaFor(target), chosen: wanted.map(findAdversary) };
 }
 
@@ -102,14 +102,16 @@ export function arenaFor(options: Omit<AttackOptions, "adversaries">): Arena {
   const { experts = 2, badSequence = {}, method = "auto", rounds = ATTACK_ROUNDS, ...rest } = options;
   const names = namesFor(experts);
   const plan = planGame(names, { ...rest, method, rounds, net: rest.net ?? method === "auto" });
-  if (plan.settings.range || "losses" in rest) refuse("An attack plays gains from 0 to 1. Leave range and losses out.");
+  if (plan.settings.range || "losses" in rest)
+    refuseOption("An attack plays gains from 0 to 1. Leave range and losses out.");
   if (rounds * names.length > MOST_GAINS) {
     const most = counted(MOST_GAINS, "gain");
     throw new SafehedgeError("limit", `An attack plays at most ${most}. Use fewer --rounds or --experts.`);
   }
   for (const [name, { accepts, expected }] of Object.entries(BAD_SEQUENCE_PARAMETERS)) {
     const value = badSequence[name as keyof BadSequenceOptions];
-    if (value !== undefined && !accepts(value)) refuse(`The bad sequence's ${name} must be ${expected}, not ${value}.`);
+    if (value !== undefined && !accepts(value))
+      refuseOption(`The bad sequence's ${name} must be ${expected}, not ${value}.`);
   }
   return { rounds, badSequence, fresh: () => new Game(plan, names) };
 }
@@ -138,14 +140,10 @@ export function duel(arena: Arena, tactic: Tactic, record?: Float64Array): Run {
   return { tactic: tactic.label, experts, settings: game.plan.settings, ...game.standing(), peak, sequence };
 }
 
-function refuse(message: string): never {
-  throw new SafehedgeError("option", message);
-}
-
 function namesFor(experts: number | readonly string[]): string[] {
   const count = Array.isArray(experts) ? experts.length : (experts as number);
   if (!(Number.isInteger(count) && count >= 2 && count <= MOST_EXPERTS)) {
-    refuse(`An attack needs from 2 to ${MOST_EXPERTS} experts. Give --experts their number, or their names.`);
+    refuseOption(`An attack needs from 2 to ${MOST_EXPERTS} experts. Give --experts their number, or their names.`);
   }
   return Array.isArray(experts) ? readNames(experts, "experts") : Array.from({ length: count }, (_, i) => `e${i + 1}`);
 }
@@ -155,6 +153,6 @@ function findAdversary(wanted: string | Adversary): Adversary {
   const names = adversaries.map(({ name }) => name);
   return (
     adversaries[names.indexOf(wanted as string)] ??
-    refuse(`There is no adversary ${quote(wanted)}. Use one of: ${names.join(", ")}.`)
+    refuseOption(`There is no adversary ${quote(wanted)}. Use one of: ${names.join(", ")}.`)
   );
 }

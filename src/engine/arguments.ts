@@ -12,6 +12,10 @@ export interface Form {
   categories?: readonly string[];
 }
 
+export function refuseOption(message: string): never {
+  throw new SafehedgeError("option", message);
+}
+
 export function refuseInput(message: string): never {
   throw new SafehedgeError("input", message);
 }

@@ -84,6 +84,14 @@ export class Intake {
     }
   }
 
+  /** Refuses now whatever a replay of the chunk would refuse later. */
+  checkChunk(chunk: Chunk): void {
+    for (let row = 0; row < chunk.length; row++) {
+      this.outcome(chunk, row);
+      this.check(chunk, row);
+    }
+  }
+
   /** Copies a row into the round, each expert from its column, and takes the mean. */
   gather(chunk: Chunk, row: number, lineup: Lineup, round: Round): void {
     if (round.allAwake === true && lineup.complete === true && this.gatherAll(chunk, row, lineup.columns, round))

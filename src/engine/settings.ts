@@ -1,4 +1,4 @@
-import { quote, SafehedgeError } from "../base/errors.ts";
+import { quote } from "../base/errors.ts";
 import type { Shape } from "../losses/shape.ts";
 import { findLoss, SHAPE_WORDS } from "../losses/table.ts";
 import { suits } from "../methods/build.ts";
@@ -7,6 +7,7 @@ import type { MethodOptions } from "../methods/options.ts";
 import type { Mixture, Parameter } from "../methods/parameter.ts";
 import { average, fixedMixture, median } from "../methods/plain.ts";
 import { findMethod, methods } from "../methods/table.ts";
+import { refuseOption } from "./arguments.ts";
 import { COMMON_PARAMETERS, type Options } from "./options.ts";
 
 /** Options with their defaults filled in, as plain JSON. Two runs behave alike exactly when these are equal. */
@@ -40,10 +41,6 @@ export function flagOf(option: string): string {
   return `--${option.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
 }
 
-function refuse(message: string): never {
-  throw new SafehedgeError("option", message);
-}
-
 /** Checks options for one shape of forecast. It refuses any that would otherwise be ignored. */
 export function planFor(shape: Shape, options: Options = {}): Plan {
   const { method: wanted = "auto", ...rest } = options;
@@ -55,19 +52,19 @@ export function planFor(shape: Shape, options: Options = {}): Plan {
   checkValues(given, method, { ...inner?.parameters, ...method.parameters, ...COMMON_PARAMETERS });
   if (!suits(method, shape)) {
     const others = methods.filter((other) => suits(other, shape)).map(({ name }) => name);
-    refuse(`The method ${method.name} does not work on ${SHAPE_WORDS[shape]}. Use one of: ${others.join(", ")}.`);
+    refuseOption(`The method ${method.name} does not work on ${SHAPE_WORDS[shape]}. Use one of: ${others.join(", ")}.`);
   }
 
   const [lossName, loss] = findLoss(shape, given.loss, given.tau);
   const aimed = shape === "point" && lossName === "pinball";
   if (given.tau !== undefined && !aimed)
-    refuse("--tau is for point forecasts under --loss pinball. Add that, or leave it out.");
+    refuseOption("--tau is for point forecasts under --loss pinball. Add that, or leave it out.");
   if (lossName === "percentage" && given.range && given.range[0] <= 0 && given.range[1] >= 0) {
-    refuse("Percentage loss has no bound in a --range that holds 0. Narrow the range, or leave it out.");
+    refuseOption("Percentage loss has no bound in a --range that holds 0. Narrow the range, or leave it out.");
   }
   const baseline = readBaseline(given.baseline ?? "average");
   if (shape === "gains" && baseline === "median")
-    refuse("Gains have no median baseline. Use average, or weights such as a=0.7,b=0.3.");
+    refuseOption("Gains have no median baseline. Use average, or weights such as a=0.7,b=0.3.");
   const { inner: _named, ...plain } = given;
   const settings: Settings = JSON.parse(
     JSON.stringify({
@@ -81,7 +78,7 @@ export function planFor(shape: Shape, options: Options = {}): Plan {
   const { range, rounds = Number.NaN, pool, block, tau } = settings;
   const context: Context = { shape, loss, lossName, options: settings, range, rounds, pool, block, tau, inner };
   const objection = method.refuses?.(context);
-  if (objection) refuse(objection);
+  if (objection) refuseOption(objection);
   const baselineWeights = typeof settings.baseline === "string" ? undefined : settings.baseline;
   return {
     settings,
@@ -98,13 +95,15 @@ function checkValues(given: object, method: Method, parameters: Readonly<Record<
   for (const [name, value] of Object.entries(given)) {
     if (!Object.hasOwn(parameters, name)) {
       const takers = methods.filter((other) => Object.hasOwn(other.parameters ?? {}, name)).map((other) => other.name);
-      if (takers.length === 0) refuse(`There is no option ${quote(name)}. Check its spelling.`);
-      refuse(`The method ${method.name} takes no ${flagOf(name)}. Leave it out, or use one of: ${takers.join(", ")}.`);
+      if (takers.length === 0) refuseOption(`There is no option ${quote(name)}. Check its spelling.`);
+      refuseOption(
+        `The method ${method.name} takes no ${flagOf(name)}. Leave it out, or use one of: ${takers.join(", ")}.`,
+      );
     }
     if (!parameters[name].accepts(value)) {
       const shown =
         typeof value === "object" ? JSON.stringify(value) : typeof value === "string" ? quote(value) : value;
-      refuse(`${flagOf(name)} must be ${parameters[name].expected}, not ${shown}.`);
+      refuseOption(`${flagOf(name)} must be ${parameters[name].expected}, not ${shown}.`);
     }
   }
 }
@@ -124,6 +123,6 @@ export function checkNames({ baselineWeights, settings }: Plan, experts: readonl
     const stranger = Object.keys(weights ?? {}).find((name) => !known.has(name));
     if (stranger === undefined) continue;
     const some = experts.slice(0, 12).map(quote).join(", ") + (experts.length > 12 ? ", ..." : "");
-    refuse(`${flag} names ${quote(stranger)}, which is not an expert. The experts are: ${some}.`);
+    refuseOption(`${flag} names ${quote(stranger)}, which is not an expert. The experts are: ${some}.`);
   }
 }

@@ -32,3 +32,9 @@ export function standingOf({ plan }: Engine, { score, counts }: Track): Standing
     worstTrail: score.worstTrail,
   };
 }
+
+/** The geometric mean of the series' losses over their baselines'. Those in which either is 0 have no say. */
+export function typicalRatio(ratios: readonly number[]): number | null {
+  const logs = ratios.map(Math.log).filter(Number.isFinite);
+  return logs.length > 0 ? Math.exp(logs.reduce((sum, log) => sum + log) / logs.length) : null;
+}

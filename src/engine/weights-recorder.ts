@@ -10,6 +10,13 @@ export interface Explained {
   readonly offset: Float64Array;
 }
 
+export function createExplained({ length, experts }: Chunk): Explained {
+  return {
+    weights: new Float64Array(length * experts.length).fill(Number.NaN),
+    offset: new Float64Array(length).fill(Number.NaN),
+  };
+}
+
 const scratch = new Scratch();
 
 /** Writes the weights of each forecast as it is issued, back in the order of the input's columns. */
@@ -20,10 +27,7 @@ export class WeightsRecorder implements Watcher {
 
   /** Where this chunk's weights will go. */
   open(chunk: Chunk): Explained {
-    const explained = {
-      weights: new Float64Array(chunk.length * chunk.experts.length).fill(Number.NaN),
-      offset: new Float64Array(chunk.length).fill(Number.NaN),
-    };
+    const explained = createExplained(chunk);
     this.targets.set(chunk, explained);
     return explained;
   }

@@ -1,5 +1,8 @@
 import type { Cell } from "./table.ts";
 
+/** In milliseconds. */
+export const DAY = 86_400_000;
+
 /** A date without a time of day. A plain `Date` is a local time, held as if it were UTC. */
 export class Day extends Date {}
 

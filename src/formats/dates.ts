@@ -1,4 +1,4 @@
-import { isMissing, textOf } from "./cells.ts";
+import { DAY, isMissing, textOf } from "./cells.ts";
 import { UNREADABLE } from "./numbers.ts";
 import type { Styles } from "./table.ts";
 
@@ -27,7 +27,6 @@ const ZONES: Record<string, number> = {
   pdt: -7,
 };
 const WEEKDAY = /^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? /;
-const DAY = 86_400_000;
 
 function dayOf(year: string, month: number, day = 1): number {
   const short = Number(year);

@@ -1,7 +1,7 @@
 import { unzipSync } from "fflate";
 import readWorkbook from "read-excel-file/universal";
 import { quote, SafehedgeError } from "../base/errors.ts";
-import { Day } from "./cells.ts";
+import { DAY, Day } from "./cells.ts";
 import { decoding, type Grid, noRows, unreadable } from "./grid.ts";
 import { readHeading } from "./heading.ts";
 import { LIMITS, pastLimit } from "./limits.ts";
@@ -68,7 +68,7 @@ function tidyDates(rows: Cell[][]): void {
   };
   eachDate((time, column) => {
     const rounded = 1000 * Math.round(time / 1000);
-    if (rounded % 86_400_000 !== 0) timed.add(column);
+    if (rounded % DAY !== 0) timed.add(column);
     return new Date(rounded);
   });
   eachDate((time, column) => (timed.has(column) ? new Date(time) : new Day(time)));

@@ -1,6 +1,6 @@
 import { ByteWriter, ParquetWriter, type SchemaElement } from "hyparquet-writer";
 import { quote, SafehedgeError } from "../base/errors.ts";
-import { Day, Instant, spell } from "./cells.ts";
+import { DAY, Day, Instant, spell } from "./cells.ts";
 import type { Cell, OutputColumn, Sink, TableWriter } from "./table.ts";
 
 const CELLS_PER_GROUP = 500_000;
@@ -16,7 +16,7 @@ function storageFor(cells: readonly Cell[]): Storage {
   if (all((cell) => typeof cell === "number")) return { type: { type: "DOUBLE" }, store: Number };
   if (all((cell) => typeof cell === "bigint")) return { type: { type: "INT64" }, store: (cell) => cell };
   if (all((cell) => cell instanceof Day)) {
-    return { type: { type: "INT32", converted_type: "DATE" }, store: (cell) => Number(cell) / 86_400_000 };
+    return { type: { type: "INT32", converted_type: "DATE" }, store: (cell) => Number(cell) / DAY };
   }
   if (all((cell) => cell instanceof Date)) {
     const logical_type = {

@@ -8,7 +8,7 @@ import {
 } from "hyparquet";
 import { compressors } from "hyparquet-compressors";
 import { quote } from "../base/errors.ts";
-import { Day, Instant } from "./cells.ts";
+import { DAY, Day, Instant } from "./cells.ts";
 import { type Block, blocksOfColumns, decoding, type Grid, noRows, unreadable } from "./grid.ts";
 import { LIMITS, pastLimit } from "./limits.ts";
 import type { Cell, Source } from "./table.ts";
@@ -21,7 +21,7 @@ function isFlat({ children, element }: SchemaTree): boolean {
 function parsersFor({ element: { logical_type: type } }: SchemaTree): Partial<ParquetParsers> {
   const Time = type?.type === "TIMESTAMP" && type.isAdjustedToUTC ? Instant : Date;
   return {
-    dateFromDays: (days) => new Day(days * 86_400_000),
+    dateFromDays: (days) => new Day(days * DAY),
     timestampFromMilliseconds: (count) => new Time(Number(count)),
     timestampFromMicroseconds: (count) => new Time(Number(count / 1000n)),
     timestampFromNanoseconds: (count) => new Time(Number(count / 1_000_000n)),

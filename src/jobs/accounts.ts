@@ -4,7 +4,7 @@ import type { Replay } from "../engine/replay.ts";
 import type { Ticket } from "../engine/round.ts";
 import { CARD_WIDTH } from "../engine/scorecard.ts";
 import type { Plan } from "../engine/settings.ts";
-import { standingOf } from "../engine/standing.ts";
+import { standingOf, typicalRatio } from "../engine/standing.ts";
 import type { Track } from "../engine/track.ts";
 import type { ExpertSummary, PartSummary, PendingForecast, SeriesSummary } from "./summary.ts";
 
@@ -89,8 +89,6 @@ export function summarisePart(
   const total = (key: "scored" | "pending" | "givenUp" | "loss" | "baselineLoss" | "lead"): number =>
     series.reduce((sum, one) => sum + one[key], 0);
   const scored = total("scored");
-  const comparable = series.filter(({ loss, baselineLoss }) => loss > 0 && baselineLoss > 0);
-  const logRatios = comparable.reduce((sum, { loss, baselineLoss }) => sum + Math.log(loss / baselineLoss), 0);
   return {
     part,
     shape: plan.context.shape,
@@ -105,7 +103,7 @@ export function summarisePart(
     loss: ratio(total("loss"), scored),
     baselineLoss: ratio(total("baselineLoss"), scored),
     relativeLoss: ratio(total("loss"), total("baselineLoss")),
-    typicalRelativeLoss: comparable.length > 0 ? Math.exp(logRatios / comparable.length) : null,
+    typicalRelativeLoss: typicalRatio(series.map(({ loss, baselineLoss }) => loss / baselineLoss)),
     lead: total("lead"),
     worstTrail: series.reduce((worst, { worstTrail }) => Math.max(worst, worstTrail), 0),
     experts: summariseExperts(accounts, inputOrder),

@@ -8,7 +8,7 @@ import type { OutputColumn } from "../formats/table.ts";
 import type { Reading } from "../layouts/dataset.ts";
 import type { GainRows, GainTable } from "../layouts/gain-table.ts";
 import { changedMeanwhile } from "./combine.ts";
-import type { Destinations } from "./results.ts";
+import { type Destinations, endAll } from "./results.ts";
 
 /** The table is held in memory, at 8 bytes a number, so that it can be sorted and its horizon known. */
 const MOST_VALUES = 200_000_000;
@@ -173,5 +173,5 @@ async function write(job: AllocateJob, held: readonly Held[]): Promise<string[]>
     await job.progress?.("writing", rounds);
   }
   if (index < held.length) throw changedMeanwhile();
-  return [...new Set([out, weights].flatMap((writer) => writer?.end() ?? []))];
+  return endAll([out, weights]);
 }

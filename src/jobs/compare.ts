@@ -76,10 +76,7 @@ async function readChunks({ dataset, progress }: CompareJob, intake: Intake): Pr
       const cause = `${rows.place(0)}: compare holds at most ${figure(MOST_HELD_VALUES)} forecasts`;
       throw new SafehedgeError("limit", `${cause}. Compare on fewer series, rows or --experts.`);
     }
-    for (let row = 0; row < chunk.length; row++) {
-      intake.outcome(chunk, row);
-      intake.check(chunk, row);
-    }
+    intake.checkChunk(chunk);
     chunks.push({ ...(withoutText(piece, seriesNames).chunks[0] as Chunk), label: undefined });
     rounds += chunk.length;
     await progress?.("reading", rounds);

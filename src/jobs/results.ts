@@ -10,6 +10,11 @@ export interface Destinations {
   issued?(rows: Rows, issued: Piece["issued"]): void;
 }
 
+/** Ends the writers that were opened, and returns what the summary should mention, each thing once. */
+export function endAll(writers: readonly (TableWriter | undefined)[]): string[] {
+  return [...new Set(writers.flatMap((writer) => writer?.end() ?? []))];
+}
+
 /** An expert appeared after the header of the weights was written. */
 export class NewExpert extends Error {}
 
@@ -42,7 +47,7 @@ export class Results {
   /** Returns what the summary should mention. */
   end(): string[] {
     if (!this.started) this.writeHeaders();
-    return [...new Set([this.out, this.weights].flatMap((writer) => writer?.end() ?? []))];
+    return endAll([this.out, this.weights]);
   }
 
   /** For an input of outcomes alone. */

@@ -97,13 +97,9 @@ export class Run implements Combining {
   }
 
   /** Refuses now what `forecast` would refuse later. */
-  check({ chunks, length }: Piece): void {
+  check({ chunks }: Piece): void {
     chunks.forEach((chunk, part) => {
-      const { intake } = this.replays[part].engine;
-      for (let row = 0; chunk && row < length; row++) {
-        intake.outcome(chunk, row);
-        intake.check(chunk, row);
-      }
+      if (chunk) this.replays[part].engine.intake.checkChunk(chunk);
     });
   }
 }

@@ -1,5 +1,6 @@
+import { DAY } from "../formats/cells.ts";
+
 const HOUR = 3_600_000;
-const DAY = 24 * HOUR;
 const WEEK = 7 * DAY;
 /** 4 January 1970 was a Sunday. */
 const FIRST_SUNDAY = 3 * DAY;

@@ -1,3 +1,4 @@
+import { typicalRatio } from "../../engine/standing.ts";
 import type { Score } from "../../net/score.ts";
 import { dieboldMariano, type TestResult } from "./diebold-mariano.ts";
 
@@ -53,15 +54,13 @@ export class Tally {
     const total = (key: "rounds" | "ourLoss" | "baselineLoss"): number =>
       scores.reduce((sum, score) => sum + score[key], 0);
     const [scored, ours, baseline] = [total("rounds"), total("ourLoss"), total("baselineLoss")];
-    const logRatios = scores.map((score) => Math.log(score.ourLoss / score.baselineLoss)).filter(Number.isFinite);
     return {
       scored,
       series: scores.length,
       loss: ours / scored,
       baselineLoss: baseline / scored,
       relativeLoss: baseline > 0 ? ours / baseline : null,
-      typicalRelativeLoss:
-        logRatios.length > 0 ? Math.exp(logRatios.reduce((sum, value) => sum + value) / logRatios.length) : null,
+      typicalRelativeLoss: typicalRatio(scores.map(({ ourLoss, baselineLoss }) => ourLoss / baselineLoss)),
       worstTrail: scores.reduce((worst, { worstTrail }) => Math.max(worst, worstTrail), 0),
       curve: this.curve(),
     };

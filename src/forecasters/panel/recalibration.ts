@@ -1,4 +1,5 @@
 import { interpolate } from "../../losses/curve.ts";
+import { quantileLoss } from "../../losses/quantile.ts";
 import type { Row } from "../forecaster.ts";
 import { Dial } from "./dial.ts";
 import type { Correction } from "./panel.ts";
@@ -28,7 +29,7 @@ export class Recalibration implements Correction {
   }
 
   learn(row: Row, pooled: Float64Array): void {
-    const { width, levels, proposal, outcome, clock } = row;
+    const { width, proposal, outcome, clock } = row;
     const { state } = this;
     if (outcome[0] < 0) state.negativeSeen = 1;
     const middle = middleOf(row, pooled);
@@ -39,7 +40,7 @@ export class Recalibration implements Correction {
     let shift = 0;
     for (let k = 0; k < width; k++) {
       // An exact hit, which is common at 0, pulls neither way.
-      const slope = outcome[0] === proposal[k] ? 0 : (outcome[0] < proposal[k] ? 1 : 0) - levels[k];
+      const slope = outcome[0] === proposal[k] ? 0 : quantileLoss.slope(proposal, k, row);
       widening += (slope * (pooled[k] - middle)) / spread;
       shift += slope;
     }

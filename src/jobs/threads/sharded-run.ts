@@ -1,6 +1,7 @@
 import { type Chunk, widthOf } from "../../engine/chunk.ts";
 import { MOST_SERIES, tooManySeries } from "../../engine/options.ts";
 import { createIssued, OutOfOrder } from "../../engine/replay.ts";
+import { createExplained } from "../../engine/weights-recorder.ts";
 import { addCoverage } from "../coverage.ts";
 import { type Piece, unknownLabels } from "../pieces.ts";
 import type { Closed, Combining } from "../run.ts";
@@ -60,7 +61,6 @@ export class ShardedRun implements Combining {
   private readonly members: Member[] = [];
   /** Each series' member, and its number there, as `number * crew.size + member`. */
   private readonly places = new Map<string, number>();
-  private dealt = 0;
 
   constructor(
     private readonly crew: Crew,
@@ -78,14 +78,9 @@ export class ShardedRun implements Combining {
     const replies = shares.map((rows, index) =>
       rows.length > 0 ? send(this.members[index], piece, rows, numbers) : undefined,
     );
-    const { length, chunks } = piece;
+    const { chunks } = piece;
     for (const [part, chunk] of chunks.entries()) piece.issued[part] = chunk && createIssued(chunk);
-    if (this.settings.weights && chunks[0]) {
-      piece.explained = {
-        weights: new Float64Array(length * chunks[0].experts.length),
-        offset: new Float64Array(length),
-      };
-    }
+    if (this.settings.weights && chunks[0]) piece.explained = createExplained(chunks[0]);
     // The rows' text must not stay alive while the threads work.
     for (const holder of [piece, ...chunks]) if (holder) Object.assign(holder, { place: undefined, label: undefined });
     for (const [index, reply] of (await Promise.all(replies)).entries()) {
@@ -120,9 +115,9 @@ export class ShardedRun implements Combining {
     const { crew, members, places, settings } = this;
     if (places.size >= MOST_SERIES) throw tooManySeries();
     const here = crew.size - 1;
-    const next = this.dealt++ % here;
+    const next = places.size % here;
     const behind = members[next]?.backlog >= LOOKAHEAD - 1;
-    const index = behind || (here === 1 && this.dealt % KEPT_HERE === 0) ? here : next;
+    const index = behind || (here === 1 && (places.size + 1) % KEPT_HERE === 0) ? here : next;
     members[index] ??= {
       shard: index === here ? new Shard(settings) : crew.start(settings),
       series: 0,

@@ -1,11 +1,8 @@
-import { quote, SafehedgeError } from "../../base/errors.ts";
+import { quote } from "../../base/errors.ts";
+import { refuseInput } from "../../engine/arguments.ts";
 import type { LoneOutcome } from "../dataset.ts";
 import type { Roles } from "../roles.ts";
 import type { Gatherer } from "./gatherer.ts";
-
-function refuse(message: string): never {
-  throw new SafehedgeError("input", message);
-}
 
 function nameOf({ header }: Roles): string {
   return header.table.name;
@@ -25,7 +22,7 @@ export function checkKeysAgree(main: Roles, other: Roles): void {
     if (mine === theirs) continue;
     const [has, lacks] = mine > theirs ? [main, other] : [other, main];
     const column = has.header.show([has[role] ?? []].flat().at(-1) as number);
-    refuse(
+    refuseInput(
       `${nameOf(has)} has the ${role} column ${column}, but ${nameOf(lacks)} has none, so they cannot be joined. Give both files that column, under one name.`,
     );
   }
@@ -37,7 +34,7 @@ export function checkTimesAgree(tables: readonly Roles[]): void {
     timed.find(({ header }) => header.table.describe().dated === kind),
   );
   if (dated && plain)
-    refuse(
+    refuseInput(
       `${nameOf(dated)} gives times as dates, but ${nameOf(plain)} as numbers, so they cannot be joined. Write both as dates.`,
     );
 }
@@ -55,7 +52,7 @@ export function checkSpellings({ series, seriesByTable }: Gatherer): void {
     const twin = loosely.get(loose);
     loosely.set(loose, number);
     if (twin === undefined || holders(number).some((roles) => seriesByTable.get(roles)?.has(twin))) return;
-    refuse(
+    refuseInput(
       `Series ${quote(series.items[twin])} in ${nameOf(holders(twin)[0])} does not join ${quote(name)} in ${nameOf(holders(number)[0])}. ` +
         "Ids are text, and one file has probably lost leading zeros or changed case. Spell them alike.",
     );
@@ -85,7 +82,7 @@ export function joinOutcomes(gatherer: Gatherer, partial: boolean): LoneOutcome[
     if (taken[first] === 1 && apart.actual[first] === value) continue;
     if (taken[first] === 1 && !partial) {
       const round = outcomes.findIndex((_, one) => index.series(one) === number && index.time(one) === time);
-      refuse(
+      refuseInput(
         `${rounds.place(round)}: there are two outcomes, ${apart.actual[first]} and ${value}. Delete one, or name the column that tells their series apart with --series.`,
       );
     }
@@ -104,12 +101,12 @@ function explainNoMatch({ rounds, series }: Gatherer, lone: readonly LoneOutcome
     forecast.add(series.items[rounds.index.series(round)]);
   }
   if (!lone.some((outcome) => forecast.has(outcome.series))) {
-    refuse(
+    refuseInput(
       `No outcome joins a forecast: the outcomes have series such as ${quote(lone[0].series)}, and the forecasts such as ${quote([...forecast][0])}. Spell them alike.`,
     );
   }
   if (lone.some(({ time }) => time > earliest)) {
-    refuse(
+    refuseInput(
       `No outcome joins a forecast, such as that of ${rounds.place(0)}. Check that the files agree on the time of day, the time zone and the day that stands for a week or month.`,
     );
   }

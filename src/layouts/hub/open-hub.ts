@@ -1,4 +1,5 @@
-import { quote, SafehedgeError } from "../../base/errors.ts";
+import { quote } from "../../base/errors.ts";
+import { refuseOption } from "../../engine/arguments.ts";
 import type { Issued } from "../../engine/chunk.ts";
 import type { FormatOptions, LeftOut, TableDescription } from "../../formats/table.ts";
 import { type Dataset, HUB_LAYOUT, type LayoutOptions, type Part, type Reading } from "../dataset.ts";
@@ -44,17 +45,14 @@ interface LoadedRound {
 
 function checkOptions(options: HubOptions): { modelId: string; minTeams: number } {
   const { modelId = DEFAULT_MODEL_ID, minTeams = 1 } = options;
-  const refuse = (message: string): never => {
-    throw new SafehedgeError("option", message);
-  };
   if (!/^\w+-\w+$/.test(modelId))
-    refuse(`--model-id must be TEAM-MODEL, each of letters, digits and _, not ${quote(modelId)}.`);
+    refuseOption(`--model-id must be TEAM-MODEL, each of letters, digits and _, not ${quote(modelId)}.`);
   if (!Number.isInteger(minTeams) || minTeams < 1)
-    refuse(`--min-teams must be a whole number from 1, not ${minTeams}.`);
+    refuseOption(`--min-teams must be a whole number from 1, not ${minTeams}.`);
   const needless = (["actual", "time", "series", "cutoff", "format", "sheet"] as const).find(
     (name) => options[name] !== undefined,
   );
-  if (needless) refuse(`A hub's files and columns have fixed names. Leave --${needless} out.`);
+  if (needless) refuseOption(`A hub's files and columns have fixed names. Leave --${needless} out.`);
   return { modelId, minTeams };
 }
 

@@ -1,3 +1,4 @@
+import { DAY } from "../../formats/cells.ts";
 import type { RoundRules } from "./config.ts";
 import { dateOf } from "./ids.ts";
 
@@ -33,8 +34,6 @@ export function taskColumns(
   const others = names.filter((name) => ![round, date, target, "horizon", ...ORIGIN_COLUMNS].includes(name)).sort();
   return { names, round, date, target, series: target === undefined ? others : [target, ...others] };
 }
-
-const DAY = 86_400_000;
 
 /** The date that a task is about: its own, or else its horizon after the round. NaN for one such as a season's peak. */
 export function targetDate(ids: TaskIds, { date }: TaskColumns, origin: number, unit = "week"): number {
