@@ -4,7 +4,14 @@ export { type AttackOptions, type AttackResult, attack } from "./analysis/attack
 export { compare, type OracleOptions, type OracleResult, oracle } from "./analysis/compare/compare.ts";
 export type { CompareOptions, Comparison, Entry } from "./analysis/compare/contest.ts";
 export { compliantMethod } from "./analysis/theorem-6.ts";
-export { type ErrorCode, SafehedgeError } from "./base/errors.ts";
+export {
+  type ErrorCode,
+  type Problem,
+  type Remedy,
+  SafehedgeError,
+  type Spelling,
+  wordProblem,
+} from "./base/errors.ts";
 export {
   type Allocator,
   type AllocatorOptions,

@@ -7,6 +7,8 @@ const LAYERS = [
   "losses",
   "rules",
   "forecasters",
+  "learners",
+  "auto",
   "net",
   "methods",
   "engine",

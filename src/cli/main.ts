@@ -1,8 +1,9 @@
 #!/usr/bin/env node
 import { readFileSync } from "node:fs";
 import { Command, CommanderError } from "commander";
-import { SafehedgeError } from "../base/errors.ts";
+import { SafehedgeError, wordProblem } from "../base/errors.ts";
 import { tightenHeapOnceLarge } from "../node/heap.ts";
+import { asFlag } from "./spelling.ts";
 import { plain } from "./terminal.ts";
 
 /** Each command's module adds its arguments, flags and action. Only the one that is called is loaded. */
@@ -45,7 +46,8 @@ async function run(args: readonly string[]): Promise<void> {
 function exitCodeOf(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
   if (error instanceof SafehedgeError) {
-    process.stderr.write(`safehedge: ${plain(error.message)}\n`);
+    const sentences = error.problems.map((problem) => wordProblem(problem, asFlag));
+    process.stderr.write(`safehedge: ${plain(sentences.join(" "))}\n`);
     return 2;
   }
   process.stderr.write(

@@ -9,6 +9,15 @@ export interface Timing {
   readonly time?: Float64Array;
   /** When each forecast was made, on the scale of `time`. */
   readonly cutoff?: Float64Array;
+  /**
+   * In place of a cutoff: the first time that was still unknown when each forecast was made. A series' rows with one
+   * origin are one round, which knows the outcomes strictly before it.
+   */
+  readonly origin?: Float64Array;
+  /** Milliseconds to add to each time to get the clock time that the input spelled. Left out, 0. */
+  readonly zoneOffset?: Float64Array;
+  /** The pool that each row's series learns in, where the user named one. */
+  readonly group?: readonly string[];
   /** The earliest cutoff that may use each outcome, where that is later than its time. */
   readonly known?: Float64Array;
   /** Steps ahead, counted from 0. Left out, it is the row's position in its block. */
