@@ -1,6 +1,7 @@
 import { SafehedgeError } from "../base/errors.ts";
+import { figure } from "../base/text.ts";
 import type { BacktestData } from "../engine/backtest.ts";
-import type { Forecasts } from "../engine/chunk.ts";
+import { type Forecasts, widthOf } from "../engine/chunk.ts";
 import type { Source } from "../formats/table.ts";
 import type { LayoutOptions, Reading, Rows } from "./dataset.ts";
 import { openDataset } from "./open-dataset.ts";
@@ -8,6 +9,35 @@ import { openDataset } from "./open-dataset.ts";
 export interface ForecastData extends BacktestData {
   /** How the input was understood. */
   readonly reading: Reading;
+}
+
+/** A backtest has a cell for every expert in every row, whether or not the expert speaks there. */
+const MOST_CELLS = 250_000_000;
+
+/** The runs' forecasts with a column for each of all the experts. */
+function sideBySide(runs: readonly Forecasts[], experts: readonly string[]): Float64Array {
+  const width = widthOf(runs[0] ?? {});
+  const cells = runs.reduce((rows, { actual }) => rows + actual.length, 0) * experts.length * width;
+  if (cells > MOST_CELLS) {
+    throw new SafehedgeError("limit", {
+      cause: `With a column for each of its ${figure(experts.length)} experts, the input has more than ${figure(MOST_CELLS)} cells`,
+      remedies: [{ advice: "Combine the files as a job, which reads them run by run" }],
+    });
+  }
+  const whole = new Float64Array(cells).fill(Number.NaN);
+  const columns = new Map(experts.map((name, column) => [name, column]));
+  let first = 0;
+  for (const { experts: names, forecasts, actual } of runs) {
+    const places = names.map((name) => columns.get(name) as number);
+    for (let row = 0, from = 0; row < actual.length; row++) {
+      for (const place of places) {
+        const to = ((first + row) * experts.length + place) * width;
+        for (let k = 0; k < width; k++) whole[to + k] = forecasts[from++];
+      }
+    }
+    first += actual.length;
+  }
+  return whole;
 }
 
 function joined(arrays: readonly (Float64Array | undefined)[]): Float64Array | undefined {
@@ -37,24 +67,26 @@ export async function readForecasts(
     place,
   } of dataset.rows()) {
     if (parts.length > 0 && part?.levels?.join() !== parts[0].levels?.join()) {
-      throw new SafehedgeError(
-        "input",
-        `${place(0)}: the levels change here, and a backtest takes one set. Keep the same levels, or use the command line.`,
-      );
+      throw new SafehedgeError("input", {
+        place: place(0),
+        cause: "the levels change here, and a backtest takes one set",
+        remedies: [{ advice: "Keep the same levels, or combine the files as a job" }],
+      });
     }
     runs.push({ series, time, cutoff });
     parts.push(part as Forecasts);
   }
-  const { experts = [], levels, categories } = parts[0] ?? {};
+  const reading = dataset.describe();
+  const { levels, categories } = parts[0] ?? {};
   return {
-    experts,
+    experts: reading.experts,
     levels,
     categories,
-    forecasts: joined(parts.map(({ forecasts }) => forecasts)) ?? [],
+    forecasts: sideBySide(parts, reading.experts),
     actual: joined(parts.map(({ actual }) => actual)) ?? [],
     series: runs[0]?.series && runs.flatMap(({ series }) => series as string[]),
     time: joined(runs.map(({ time }) => time)),
     cutoff: joined(runs.map(({ cutoff }) => cutoff)),
-    reading: dataset.describe(),
+    reading,
   };
 }

@@ -131,7 +131,7 @@ describe("hours in a column of their own", () => {
     const { rows } = await run({ "f.csv": forecasts, "actuals.csv": outcomes });
     expect(rows.map(({ actual }) => actual)).toEqual([...rows.keys()]);
     const gap = outcomes.replace(`${day(1)},01:00,5\n`, "");
-    await expect(run({ "f.csv": forecasts, "actuals.csv": gap })).rejects.toThrow('--series "hour"');
+    await expect(run({ "f.csv": forecasts, "actuals.csv": gap })).rejects.toThrow('series: ["hour"]');
   });
 });
 

@@ -2,7 +2,7 @@ import { detached } from "../../base/text.ts";
 import { textOf } from "../../formats/cells.ts";
 import { readDate } from "../../formats/dates.ts";
 import type { Cell } from "../../formats/table.ts";
-import { Numbering } from "../gather/key-index.ts";
+import { Numbering } from "../pivot/key-index.ts";
 
 /** How a hub spells an id that does not apply, such as the horizon of a season's peak. */
 export const NA = "NA";

@@ -1,7 +1,7 @@
 import { quote, SafehedgeError } from "../../base/errors.ts";
 import { openTable } from "../../formats/open-table.ts";
 import type { Cell, FormatOptions, LeftOut, Source, Table, TableDescription } from "../../formats/table.ts";
-import { reaching } from "../gather/key-index.ts";
+import { reaching } from "../pivot/key-index.ts";
 import type { RoundFiles } from "./catalogue.ts";
 import type { HubConfig } from "./config.ts";
 import { IdCodes } from "./ids.ts";

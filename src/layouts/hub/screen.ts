@@ -1,7 +1,7 @@
 import { SUM_TOLERANCE } from "../../engine/intake.ts";
 import { LARGEST_VALUE } from "../../engine/options.ts";
-import { Numbering } from "../gather/key-index.ts";
 import { chooseLevels, roundLevel } from "../intervals.ts";
+import { Numbering } from "../pivot/key-index.ts";
 import type { OutputRules } from "./config.ts";
 import { NA } from "./ids.ts";
 import type { Offer, Task, Values } from "./read-round.ts";

@@ -13,8 +13,8 @@ export function refuseNameless({ header, model }: Roles, batch: Batch, row: numb
   return header.refuse(`row ${batch.line(row)} names no model. Fill in column ${header.show(model as number)}`);
 }
 
-/** Tells whose forecasts are wanted, and whose each row of a long table is. */
-export class Owners {
+/** Reads the model that each line of a long table names, and tells whose forecasts are wanted. */
+export class ModelColumn {
   readonly unwanted = new Set<string>();
   readonly names = new Names();
   private readonly known = new Map<string, number>();
@@ -34,7 +34,7 @@ export class Owners {
       actual !== undefined ? [plainName(actual)] : tables.some(showsOutcomes) ? OUTCOME : [...OUTCOME, "y"];
   }
 
-  /** Whether the flags want this expert. One who is not wanted is remembered. */
+  /** Whether the options want this expert. One who is not wanted is remembered. */
   admits(expert: string): boolean {
     if (!this.isWanted(expert)) this.unwanted.add(expert);
     return !this.unwanted.has(expert);
@@ -47,14 +47,14 @@ export class Owners {
     const names = this.names.of(batch.text(model));
     const numbers = modelNumber === undefined ? undefined : batch.text(modelNumber);
     const markers = marker === undefined ? undefined : batch.text(marker);
-    const owners = new Int32Array(batch.length);
+    const models = new Int32Array(batch.length);
     for (let row = 0; row < batch.length; row++) {
       const name = numbers ? this.numbered(names[row], numbers[row]) : names[row];
-      if (markers?.[row] === "actual" || (name === "" && actual !== undefined)) owners[row] = OUTCOME_ROW;
+      if (markers?.[row] === "actual" || (name === "" && actual !== undefined)) models[row] = OUTCOME_ROW;
       else if (name === "") refuseNameless(roles, batch, row);
-      else owners[row] = this.known.get(name) ?? this.meet(name, actual === undefined);
+      else models[row] = this.known.get(name) ?? this.meet(name, actual === undefined);
     }
-    return owners;
+    return models;
   }
 
   /** modeltime may give two models one description. The later one then gets its number too. */
@@ -65,9 +65,9 @@ export class Owners {
 
   private meet(name: string, mayBeOutcome: boolean): number {
     const isOutcome = mayBeOutcome && this.outcomeMarks.includes(plainName(name));
-    const owner = isOutcome ? OUTCOME_ROW : this.admits(name) ? this.numberOf(name) : UNWANTED_ROW;
-    this.known.set(name, owner);
-    return owner;
+    const model = isOutcome ? OUTCOME_ROW : this.admits(name) ? this.numberOf(name) : UNWANTED_ROW;
+    this.known.set(name, model);
+    return model;
   }
 }
 

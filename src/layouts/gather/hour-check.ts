@@ -1,19 +1,19 @@
 import { quote, SafehedgeError } from "../../base/errors.ts";
 import type { Batch } from "../../formats/table.ts";
+import { KeyIndex, Numbering, reaching } from "../pivot/key-index.ts";
 import type { Roles } from "../roles.ts";
-import { KeyIndex, Numbering, reaching } from "./key-index.ts";
 
 /**
  * Rows that share a date are joined across files in the order in which they come. Where a column gives their hours,
  * this makes sure that the hours agree, since one missing row would shift the rest of its day.
  */
-export class Hours {
+export class HourCheck {
   private readonly index = new KeyIndex();
   private readonly spellings = new Numbering<string>();
   private hours = new Int32Array(0);
 
   /** `entries` has each row's place in `keys`, or -1. */
-  check({ header, time, timeParts }: Roles, batch: Batch, keys: KeyIndex, entries: Int32Array): void {
+  check({ header, time, timeParts, series }: Roles, batch: Batch, keys: KeyIndex, entries: Int32Array): void {
     const column = timeParts?.at(-1);
     if (column === undefined || time === undefined) return;
     batch.text(column).forEach((text, row) => {
@@ -26,10 +26,18 @@ export class Hours {
       if (at === known) this.hours[at] = hour;
       if (this.hours[at] === hour) return;
       const name = header.show(column);
-      throw new SafehedgeError(
-        "input",
-        `${batch.place(row)}: ${name} is ${quote(text)} where another row for its place has ${quote(this.spellings.items[this.hours[at]])}. Join ${header.show(time)} and ${name} into one time, or give --series ${name}.`,
-      );
+      throw new SafehedgeError("input", {
+        place: batch.place(row),
+        column: header.names[column],
+        cause: `${name} is ${quote(text)} where another row for its place has ${quote(this.spellings.items[this.hours[at]])}`,
+        remedies: [
+          { advice: `Join ${header.show(time)} and ${name} into one time` },
+          {
+            advice: "To make each a series of its own",
+            set: { series: [...series, column].map((key) => header.names[key]) },
+          },
+        ],
+      });
     });
   }
 }

@@ -21,6 +21,23 @@ export class Numbering<T> {
   }
 }
 
+/** Places a few out of many numbers in the order in which they first appear. Replacing `items` starts it afresh. */
+export class Subset {
+  items: number[] = [];
+  private places = new Int32Array(0);
+
+  has(item: number): boolean {
+    if (item >= this.places.length) this.places = reaching(this.places, item);
+    return this.places[item] < this.items.length && this.items[this.places[item]] === item;
+  }
+
+  placeOf(item: number): number {
+    if (this.has(item)) return this.places[item];
+    this.places[item] = this.items.length;
+    return this.items.push(item) - 1;
+  }
+}
+
 const FIELDS = 4;
 const floats = new Float64Array(2);
 const bits = new Int32Array(floats.buffer);
@@ -38,37 +55,37 @@ function hashOf(series: number, cutoff: number, time: number, nth: number): numb
 }
 
 /**
- * Numbers rounds by their keys: a series' number, a cutoff, a time, and which of the rows at that time it is.
+ * Numbers rows by their keys: a series' number, a cutoff, a time, and which of the rows at that time it is.
  * It is a hash table on typed arrays, since a `Map` of ten million keys would fill the heap.
  */
 export class KeyIndex {
   length = 0;
   private keys = new Float64Array(0);
-  /** Each holds a round's number plus 1, or 0. */
+  /** Each holds an entry's number plus 1, or 0. */
   private slots = new Int32Array(1024);
 
-  series(round: number): number {
-    return this.keys[round * FIELDS];
+  series(entry: number): number {
+    return this.keys[entry * FIELDS];
   }
 
-  cutoff(round: number): number {
-    return this.keys[round * FIELDS + 1];
+  cutoff(entry: number): number {
+    return this.keys[entry * FIELDS + 1];
   }
 
-  time(round: number): number {
-    return this.keys[round * FIELDS + 2];
+  time(entry: number): number {
+    return this.keys[entry * FIELDS + 2];
   }
 
-  nth(round: number): number {
-    return this.keys[round * FIELDS + 3];
+  nth(entry: number): number {
+    return this.keys[entry * FIELDS + 3];
   }
 
-  /** The round's number, or -1. */
+  /** The entry's number, or -1. */
   find(series: number, cutoff: number, time: number, nth = 0): number {
     return this.slots[this.slotOf(series, cutoff, time, nth)] - 1;
   }
 
-  /** The round's number. A new one gets the next. */
+  /** The entry's number. A new one gets the next. */
   add(series: number, cutoff: number, time: number, nth = 0): number {
     const slot = this.slotOf(series, cutoff, time, nth);
     if (this.slots[slot] > 0) return this.slots[slot] - 1;
@@ -95,8 +112,8 @@ export class KeyIndex {
 
   private spread(): void {
     this.slots = new Int32Array(4 * this.slots.length);
-    for (let round = 0; round < this.length; round++) {
-      this.slots[this.slotOf(this.series(round), this.cutoff(round), this.time(round), this.nth(round))] = round + 1;
+    for (let entry = 0; entry < this.length; entry++) {
+      this.slots[this.slotOf(this.series(entry), this.cutoff(entry), this.time(entry), this.nth(entry))] = entry + 1;
     }
   }
 }
