@@ -69,7 +69,9 @@ async function buildCommandLine(): Promise<void> {
 
 /** The engine's many small functions run faster within one module. tsc adds the declarations. */
 async function buildLibrary(): Promise<void> {
-  const entryPoints = ["src/index.ts", "src/readers.ts", "src/node/sources.ts"];
+  const imports = ["index", "api/index", "readers", "node/sources"].map((out) => ({ in: `src/${out}.ts`, out }));
+  // The worker lies beside the shared chunks, one of which starts it.
+  const entryPoints = [...imports, { in: "src/node/worker.ts", out: "worker" }];
   await build({ ...FOR_NODE, entryPoints, outdir: "dist/lib", splitting: true, packages: "external" });
 }
 

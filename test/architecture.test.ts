@@ -20,6 +20,7 @@ const LAYERS = [
   "jobs",
   "report",
   "node",
+  "api",
   "cli",
   "page",
 ];

@@ -105,8 +105,10 @@ export function arenaFor(options: Omit<AttackOptions, "adversaries">): Arena {
   if (plan.settings.range || "losses" in rest)
     refuseOption("An attack plays gains from 0 to 1. Leave range and losses out.");
   if (rounds * names.length > MOST_GAINS) {
-    const most = counted(MOST_GAINS, "gain");
-    throw new SafehedgeError("limit", `An attack plays at most ${most}. Use fewer --rounds or --experts.`);
+    throw new SafehedgeError("limit", {
+      cause: `An attack plays at most ${counted(MOST_GAINS, "gain")}`,
+      remedies: [{ advice: "For as many as fit", set: { rounds: Math.floor(MOST_GAINS / names.length) } }],
+    });
   }
   for (const [name, { accepts, expected }] of Object.entries(BAD_SEQUENCE_PARAMETERS)) {
     const value = badSequence[name as keyof BadSequenceOptions];
@@ -143,7 +145,10 @@ export function duel(arena: Arena, tactic: Tactic, record?: Float64Array): Run {
 function namesFor(experts: number | readonly string[]): string[] {
   const count = Array.isArray(experts) ? experts.length : (experts as number);
   if (!(Number.isInteger(count) && count >= 2 && count <= MOST_EXPERTS)) {
-    refuseOption(`An attack needs from 2 to ${MOST_EXPERTS} experts. Give --experts their number, or their names.`);
+    throw new SafehedgeError("option", {
+      option: "experts",
+      cause: `must be the number of experts or their names, and an attack needs from 2 to ${MOST_EXPERTS} experts`,
+    });
   }
   return Array.isArray(experts) ? readNames(experts, "experts") : Array.from({ length: count }, (_, i) => `e${i + 1}`);
 }

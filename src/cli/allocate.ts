@@ -1,4 +1,6 @@
 import type { Command } from "commander";
+import { reportDestination, tableDestination } from "../api/destinations.ts";
+import type { Caller } from "../api/options.ts";
 import { figure } from "../base/text.ts";
 import { rangeOf } from "../engine/game.ts";
 import { shareRead } from "../formats/share-read.ts";
@@ -18,10 +20,8 @@ import { paragraph, readingText, shortTable } from "./combine-text.ts";
 import { type Flags, parseList } from "./flags.ts";
 import { addGainFlags } from "./gain-flags.ts";
 import { addFormatFlags } from "./input-flags.ts";
-import { Progress } from "./progress.ts";
-import { REPORT_FLAG, reportOutput } from "./report.ts";
+import { asCaller, REPORT_FLAG } from "./job-flags.ts";
 import { table } from "./table.ts";
-import { tableOutput } from "./table-output.ts";
 import { print } from "./terminal.ts";
 
 interface AllocateFlags extends Flags {
@@ -56,23 +56,23 @@ export function define(command: Command): void {
   const formatOf = addFormatFlags(command);
 
   command.action(async (file: string, flags: AllocateFlags) => {
-    const outputs = new Outputs([file]);
-    const out = tableOutput(outputs, flags.out, "--out");
-    const weights = tableOutput(outputs, flags.weights, "--weights");
-    const report = await reportOutput(outputs, flags.report);
-    const sources = await openSources([file]);
     const { time, experts, exclude, losses } = flags;
-    const gains = await openGainTable(sources[0], { ...formatOf(flags), time, experts, exclude });
-    const bar = new Progress();
-    const progress: AllocateJob["progress"] = (stage, rounds, share = shareRead(sources)) =>
-      bar.update(stage, share, rounds);
-    const options = { ...optionsOf(flags), losses };
-    const summary = await allocate({ table: gains, options, out, weights, progress, watch: report?.watch }).finally(
-      () => bar.stop(),
-    );
-    report?.allocated(summary);
-    await outputs.publish();
-    print(summary, () => allocationText(summary), flags);
+    const run = async (outputs: Outputs, caller: Required<Caller>): Promise<AllocationSummary> => {
+      const out = tableDestination(outputs, "out", flags.out)?.open;
+      const weights = tableDestination(outputs, "weights", flags.weights)?.open;
+      const report = await reportDestination(outputs, flags.report);
+      const sources = await openSources([file]);
+      const gains = await openGainTable(sources[0], { ...formatOf(flags), time, experts, exclude });
+      const progress: AllocateJob["progress"] = (stage, rounds, share = shareRead(sources)) =>
+        caller.progress(stage, share, rounds);
+      const options = { ...optionsOf(flags), losses };
+      const summary = await allocate({ table: gains, options, out, weights, progress, watch: report?.watch });
+      report?.allocated(summary, caller.command);
+      await outputs.publish();
+      return summary;
+    };
+    const summary = await asCaller((caller) => Outputs.during([file], (outputs) => run(outputs, caller)));
+    await print(summary, () => allocationText(summary), flags);
   });
 }
 

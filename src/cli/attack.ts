@@ -9,6 +9,7 @@ import {
   mostForced,
 } from "../analysis/attack.ts";
 import { compliantMethod } from "../analysis/theorem-6.ts";
+import { tableDestination } from "../api/destinations.ts";
 import { counted } from "../base/text.ts";
 import type { TableWriter } from "../formats/table.ts";
 import { allocationPromise, allocatorText, comparatorNames, regretText } from "../jobs/allocate-words.ts";
@@ -17,7 +18,6 @@ import { addParameter, type Flags, parseList } from "./flags.ts";
 import { addGainFlags } from "./gain-flags.ts";
 import { Progress } from "./progress.ts";
 import { table } from "./table.ts";
-import { tableOutput } from "./table-output.ts";
 import { plain, print } from "./terminal.ts";
 
 interface AttackFlags extends Flags {
@@ -57,9 +57,8 @@ export function define(command: Command): void {
     addParameter(command, badFlag(name), parameter, "GenerateBadSeq:");
   }
 
-  command.action(async (flags: AttackFlags) => {
-    const outputs = new Outputs();
-    const out = tableOutput(outputs, flags.out, "--out");
+  const run = async (flags: AttackFlags, outputs: Outputs): Promise<void> => {
+    const out = tableDestination(outputs, "out", flags.out);
     const badSequence: BadSequenceOptions = Object.fromEntries(
       Object.keys(BAD_SEQUENCE_PARAMETERS).map((name) => [name, flags[badFlag(name)]]),
     );
@@ -77,19 +76,20 @@ export function define(command: Command): void {
     ).finally(() => bar.stop());
 
     const worst = results.reduce((most, result) => (result.peak.mixture > most.peak.mixture ? result : most));
-    if (out) writeSequence(await out(), worst);
+    if (out) writeSequence(await out.open(), worst);
     await outputs.publish();
     const { settings, rounds, bounds, experts: names } = worst;
     const summary = {
       ...{ settings, experts: names, rounds, bounds, forced: mostForced(results), saved: out ? worst.adversary : null },
       attacks: results.map(({ adversary, tactic, peak, regret }) => ({ adversary, tactic, peak, regret })),
     };
-    print(
+    await print(
       summary,
       () => attackText(results, out && `Saved the sequence of ${worst.adversary} to ${flags.out}.`),
       flags,
     );
-  });
+  };
+  command.action((flags: AttackFlags) => Outputs.during([], (outputs) => run(flags, outputs)));
 }
 
 function writeSequence(writer: TableWriter, { experts, rounds, sequence }: AttackResult): void {

@@ -1,8 +1,8 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { COMMON_PARAMETERS, type Options } from "../engine/options.ts";
-import { flagOf } from "../engine/settings.ts";
 import type { Method } from "../methods/method.ts";
 import type { Mixture, Parameter } from "../methods/parameter.ts";
+import { flagOf } from "../report/command.ts";
 
 /** Flags as commander hands them over. */
 export type Flags = Record<string, unknown>;
@@ -13,18 +13,20 @@ export function parseNumber(text: string): number {
   return value;
 }
 
-/** Commas inside brackets belong to a name, as in ARIMA(1,1,1). */
-const COMMA = /,(?![^()[\]]*[)\]])/;
+/** A comma belongs to a name inside brackets, as in ARIMA(1,1,1), and after a backslash. */
+function splitAtCommas(text: string): string[] {
+  return text.split(/(?<!\\),(?![^()[\]]*[)\]])/).map((name) => name.replaceAll("\\,", ","));
+}
 
 /** Names separated by commas. The flag may also be repeated. */
 export function parseList(text: string, earlier: readonly string[] = []): string[] {
-  return [...earlier, ...text.split(COMMA).map((name) => name.trim())];
+  return [...earlier, ...splitAtCommas(text).map((name) => name.trim())];
 }
 
 const PAIR = /^\s*(.+?)\s*=\s*([-+]?[\d.]+(?:e[-+]?\d+)?)\s*$/i;
 
 function parseMixture(text: string): Mixture {
-  const pairs = text.split(COMMA).map((pair) => PAIR.exec(pair));
+  const pairs = splitAtCommas(text).map((pair) => PAIR.exec(pair));
   const weights = new Map(pairs.map((pair) => [pair?.[1], Number(pair?.[2])]));
   if (pairs.includes(null) || weights.size < pairs.length) {
     throw new InvalidArgumentError("It must give each name one weight, such as a=0.7,b=0.3.");
@@ -36,7 +38,7 @@ const PARSERS: Record<string, [string, (text: string) => unknown]> = {
   number: ["<number>", parseNumber],
   word: ["<name>", (text) => text],
   mixture: ["<weights>", parseMixture],
-  baseline: ["<baseline>", (text) => (PAIR.test(text.split(COMMA)[0]) ? parseMixture(text) : text)],
+  baseline: ["<baseline>", (text) => (PAIR.test(splitAtCommas(text)[0]) ? parseMixture(text) : text)],
   range: ["<lo,hi>", (text) => text.split(",").map(parseNumber)],
 };
 

@@ -1,10 +1,9 @@
 #!/usr/bin/env node
 import { readFileSync } from "node:fs";
 import { Command, CommanderError } from "commander";
-import { SafehedgeError, wordProblem } from "../base/errors.ts";
+import { SafehedgeError } from "../base/errors.ts";
 import { tightenHeapOnceLarge } from "../node/heap.ts";
-import { asFlag } from "./spelling.ts";
-import { plain } from "./terminal.ts";
+import { say } from "./terminal.ts";
 
 /** Each command's module adds its arguments, flags and action. Only the one that is called is loaded. */
 const COMMANDS: [string, string, () => Promise<{ define(command: Command): void }>][] = [
@@ -17,41 +16,54 @@ const COMMANDS: [string, string, () => Promise<{ define(command: Command): void 
   ["ui", "serve the in-browser page", () => import("./ui.ts")],
 ];
 
-async function run(args: readonly string[]): Promise<void> {
+/** Returns the exit code. */
+async function run(args: readonly string[]): Promise<number> {
   const { version } = JSON.parse(readFileSync(new URL("../../package.json", import.meta.url), "utf8"));
-  const called = args[0] === "help" ? args[1] : args[0];
-  const hint = `See "safehedge ${COMMANDS.some(([name]) => name === called) ? `${called} ` : ""}--help".`;
   const program = new Command("safehedge")
     .description("Combine forecasts, and never trail their average by more than one bad round.")
     .version(version)
     .addHelpText("after", "\nStart with: safehedge combine forecasts.csv")
     .exitOverride()
-    .configureOutput({
-      outputError: (text, write) =>
-        write(
-          `safehedge: ${text
-            .replace(/^error: /, "")
-            .trim()
-            .replace(/\n/g, " ")
-            .replace(/(?<![.)])$/, ".")} ${hint}\n`,
-        ),
-    });
+    .configureOutput({ outputError: () => undefined });
+  let called: Command | undefined;
   for (const [name, summary, load] of COMMANDS) {
     const command = program.command(name).description(summary);
-    if (name === called) (await load()).define(command);
+    if (name !== (args[0] === "help" ? args[1] : args[0])) continue;
+    (await load()).define(command);
+    called = command;
   }
-  await program.parseAsync(args, { from: "user" });
+  try {
+    await program.parseAsync(args, { from: "user" });
+    return 0;
+  } catch (error) {
+    if (error instanceof SafehedgeError) return refuse(error, args, called);
+    if (!(error instanceof CommanderError)) throw error;
+    if (error.exitCode === 0) return 0;
+    return error.code === "commander.help" ? 2 : refuse(misuse(error, called), args, called);
+  }
 }
 
-function exitCodeOf(error: unknown): number {
-  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
-  if (error instanceof SafehedgeError) {
-    const sentences = error.problems.map((problem) => wordProblem(problem, asFlag));
-    process.stderr.write(`safehedge: ${plain(sentences.join(" "))}\n`);
-    return 2;
-  }
-  process.stderr.write(
-    `safehedge: this is a fault in safehedge; please report it.\n${(error as Error)?.stack ?? error}\n`,
+function misuse({ message }: CommanderError, command: Command | undefined): SafehedgeError {
+  const cause = message.replace(/^error: |\.$/g, "").replaceAll("\n", " ");
+  const advice = `See "safehedge ${command ? `${command.name()} ` : ""}--help"`;
+  return new SafehedgeError("option", { cause, remedies: [{ advice }] });
+}
+
+async function refuse(error: SafehedgeError, args: readonly string[], command: Command | undefined): Promise<number> {
+  const { code, message, problems } = error;
+  const { refusalText } = await import("./refusal.ts");
+  // What is refused may be a write to these very streams.
+  await Promise.allSettled([
+    say("stderr", refusalText(problems, args, command)),
+    args.includes("--json") && say("stdout", JSON.stringify({ error: { code, message, problems } }, null, 2)),
+  ]);
+  return 2;
+}
+
+async function fault(error: unknown): Promise<number> {
+  await say(
+    "stderr",
+    `safehedge: this is a fault in safehedge; please report it.\n${(error as Error)?.stack ?? error}`,
   );
   return 1;
 }
@@ -59,12 +71,12 @@ function exitCodeOf(error: unknown): number {
 // Exiting, where the default would kill, lets drafts and locks be removed.
 process.on("SIGINT", () => process.exit(130));
 process.on("SIGTERM", () => process.exit(143));
-// A reader such as `head` may leave early.
-process.stdout.on("error", (error: NodeJS.ErrnoException) =>
-  process.exit(error.code === "EPIPE" ? 0 : exitCodeOf(error)),
-);
+// Help may be cut short by a reader such as `head`. Results see to their own errors.
+process.stdout.on("error", () => undefined);
 
 tightenHeapOnceLarge();
-run(process.argv.slice(2)).catch((error) => {
-  process.exitCode = exitCodeOf(error);
-});
+void run(process.argv.slice(2))
+  .catch(fault)
+  .then((code) => {
+    process.exitCode = code;
+  });

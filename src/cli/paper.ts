@@ -1,12 +1,10 @@
-import { mkdirSync } from "node:fs";
-import { join } from "node:path";
 import type { Command } from "commander";
 import type { TradeOff } from "../analysis/paper/figure-1.ts";
 import type { Finding } from "../analysis/paper/lab.ts";
 import { PAPER_ROUNDS, type Reproduction, reproducePaper } from "../analysis/paper/reproduce.ts";
 import { figure } from "../base/text.ts";
 import { regretText } from "../jobs/allocate-words.ts";
-import { cannotWrite, Outputs } from "../node/outputs.ts";
+import { Outputs } from "../node/outputs.ts";
 import { parseNumber } from "./flags.ts";
 import { Progress } from "./progress.ts";
 import { table } from "./table.ts";
@@ -24,31 +22,28 @@ export function define(command: Command): void {
     .option("--plots <folder>", "write SVG plots of the trade-off into this folder")
     .option("--json", "print the findings as JSON");
 
-  command.action(async (flags: PaperFlags) => {
-    const draw = flags.plots === undefined ? undefined : await openPlots(flags.plots);
+  const run = async (flags: PaperFlags, outputs: Outputs): Promise<void> => {
+    const draw = flags.plots === undefined ? undefined : await openPlots(flags.plots, outputs);
     const bar = new Progress();
     const progress = (share: number, rounds: number): Promise<void> => bar.update("measuring", share, rounds);
     const reproduction = await reproducePaper(flags.rounds, progress).finally(() => bar.stop());
     const plots = (await draw?.(reproduction.tradeOff)) ?? [];
-    print({ ...reproduction, plots }, () => paperText(reproduction, plots), flags);
-  });
+    await print({ ...reproduction, plots }, () => paperText(reproduction, plots), flags);
+  };
+  command.action((flags: PaperFlags) => Outputs.during([], (outputs) => run(flags, outputs)));
 }
 
 /** Claims the files before the long part. Returns what draws them, which returns their paths. */
-async function openPlots(folder: string): Promise<(measured: TradeOff) => Promise<string[]>> {
+async function openPlots(folder: string, outputs: Outputs): Promise<(measured: TradeOff) => Promise<string[]>> {
   const [{ PAPER_PLOTS }, { parseHTML }] = await Promise.all([import("../report/paper-plots.ts"), import("linkedom")]);
-  try {
-    mkdirSync(folder, { recursive: true });
-  } catch (error) {
-    throw cannotWrite(folder, (error as NodeJS.ErrnoException).code === "EEXIST" ? { code: "ENOTDIR" } : error);
-  }
-  const outputs = new Outputs();
-  const files = Object.keys(PAPER_PLOTS).map((name) => ({ name, output: outputs.open(join(folder, name), "--plots") }));
+  const files = Object.entries(PAPER_PLOTS).map(([name, draw]) => {
+    const path = outputs.inFolder(folder, name);
+    return { path, draw, draft: outputs.open(path, "plots") };
+  });
   return async (measured) => {
-    for (const { name, output } of files)
-      output.begin()(PAPER_PLOTS[name](parseHTML("<html></html>").document, measured));
+    for (const { draw, draft } of files) draft.begin()(draw(parseHTML("<html></html>").document, measured));
     await outputs.publish();
-    return files.map(({ output }) => output.path);
+    return files.map(({ path }) => path);
   };
 }
 

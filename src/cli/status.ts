@@ -1,9 +1,8 @@
 import type { Command } from "commander";
-import { SafehedgeError } from "../base/errors.ts";
+import { status } from "../api/status.ts";
 import { counted, figure } from "../base/text.ts";
-import { type PartStatus, type SeriesStatus, statusOf } from "../jobs/daily/status.ts";
+import type { PartStatus, SeriesStatus } from "../jobs/daily/status.ts";
 import { baselineName, forecastText, largestWeights } from "../jobs/words.ts";
-import { StateFile } from "../node/state-file.ts";
 import { paragraph } from "./combine-text.ts";
 import { print } from "./terminal.ts";
 
@@ -46,15 +45,8 @@ export function define(command: Command): void {
   command
     .argument("<state>", "a file made by combine --state")
     .option("--json", "print the status as JSON")
-    .action((path: string, flags: { json?: boolean }) => {
-      const file = new StateFile(path);
-      const state = file.read();
-      if (!state)
-        throw new SafehedgeError(
-          "state",
-          `There is no state ${path}. Check its name, or make one with combine --state.`,
-        );
-      const status = statusOf(state, file.what);
-      print(status, () => [status, ...status.otherParts].map(partText).join("\n\n"), flags);
+    .action(async (path: string, flags: { json?: boolean }) => {
+      const { summary } = await status(path);
+      await print(summary, () => [summary, ...summary.otherParts].map(partText).join("\n\n"), flags);
     });
 }

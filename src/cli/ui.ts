@@ -4,7 +4,7 @@ import type { AddressInfo } from "node:net";
 import { type Command, InvalidArgumentError } from "commander";
 import sirv from "sirv";
 import { SafehedgeError } from "../base/errors.ts";
-import { PAGE_FOLDER } from "./page-folder.ts";
+import { PAGE_FOLDER } from "../node/page-folder.ts";
 
 const LOOPBACK = "127.0.0.1";
 const USUAL_PORT = 8357;
@@ -29,7 +29,10 @@ async function serve(port: number): Promise<number> {
   });
   await once(server.listen(port, LOOPBACK), "listening").catch(({ code, message }: NodeJS.ErrnoException) => {
     const cause = code === "EADDRINUSE" ? "another program is using it" : message;
-    throw new SafehedgeError("option", `Cannot listen on port ${port}: ${cause}. Choose another with --port.`);
+    throw new SafehedgeError("option", {
+      cause: `Cannot listen on port ${port}: ${cause}`,
+      remedies: [{ advice: "To take any free one", set: { port: 0 } }],
+    });
   });
   return (server.address() as AddressInfo).port;
 }

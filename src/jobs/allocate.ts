@@ -119,9 +119,16 @@ function timeOrder(held: readonly Held[], table: GainTable): { runs: Int32Array;
   const order = rows.map((_, i) => i).sort((a, b) => times[a] - times[b] || a - b);
   const repeat = order.findIndex((row, i) => i > 0 && times[row] === times[order[i - 1]]);
   if (repeat > 0) {
-    const cause = `${table.name}: rows ${order[repeat - 1] + 1} and ${order[repeat] + 1} below the header have the same time`;
-    const remedy = "Give each round its own, or --exclude the time column to take the rows as they come";
-    throw new SafehedgeError("input", `${cause}. ${remedy}.`);
+    const { time } = table.describe().columns;
+    throw new SafehedgeError("input", {
+      place: table.name,
+      column: time,
+      cause: `rows ${order[repeat - 1] + 1} and ${order[repeat] + 1} below the header have the same time`,
+      remedies: [
+        { advice: "Give each round its own" },
+        { advice: "To take the rows as they come", set: { exclude: [time ?? ""] }, unset: ["time"] },
+      ],
+    });
   }
   return { runs: order.map((i) => runs[i]), rows: order.map((i) => rows[i]) };
 }

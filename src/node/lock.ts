@@ -1,102 +1,132 @@
+// A state is locked by the draft of its next content. A run puts that draft into the folder STATE.lock and then looks:
+// if no other live draft is there, the lock is its own; otherwise it takes its draft away and tries again. Of two runs
+// at once, at least one sees the other. Moving the draft into place frees the lock, and fails if the lock was broken.
 import * as fs from "node:fs";
-import { hostname } from "node:os";
+import { dirname, join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
-import { lock } from "proper-lockfile";
+import { Worker } from "node:worker_threads";
 import { SafehedgeError } from "../base/errors.ts";
-import { cannotWrite, isRunning } from "./outputs.ts";
+import { FileDraft } from "./draft.ts";
+import { ABANDONED_MS, ownedName, ownerOf } from "./owner.ts";
+import { codeOf, writing } from "./write-errors.ts";
 
-/** A lock that has not been refreshed for this long is taken over. That covers runs that died on another machine. */
-const STALE_MS = 60_000;
-/** How long to wait for another run to end. */
+/** How long to wait for one live run to end. */
 const WAIT_MS = 3000;
-/** A run names itself at once after locking, so a lock that stays nameless this long is a dead run's. */
-const NAMELESS_MS = 1000;
 
-interface Owner {
-  readonly pid: number;
-  readonly host: string;
-  /** The file that it is writing, to be removed if it dies. */
-  readonly draft?: string;
+/** Shows life to runs that cannot see this process. On its own thread, no computation can hold it up. */
+const HEARTBEAT = `
+  const { utimesSync } = require("node:fs");
+  const { workerData: path } = require("node:worker_threads");
+  setInterval(() => { try { utimesSync(path, new Date(), new Date()); } catch {} }, 500);`;
+
+export class Lock extends FileDraft {
+  private heartbeat: Worker | undefined;
+
+  /** Waits for the lock of `target`, which `name` stands for in messages. */
+  static async take(target: string, name: string): Promise<Lock> {
+    const rivals = new Rivals(`${target}.lock`, name);
+    for (; ; await pause(10 + 40 * Math.random())) {
+      const lock = writing(name, () => Lock.attempt(target, name, rivals));
+      if (lock) return lock;
+    }
+  }
+
+  private static attempt(target: string, name: string, rivals: Rivals): Lock | undefined {
+    const { folder } = rivals;
+    const own = ownedName();
+    let lock: Lock | undefined;
+    makeFolder(folder, name);
+    try {
+      if (rivals.anyLiveBeside(own)) return undefined;
+      lock = new Lock(join(folder, own), target, name);
+      if (!rivals.anyLiveBeside(own)) return lock.startHeartbeat();
+      lock.close();
+    } catch (error) {
+      if (lock) lock.close();
+      else removeIfEmpty(folder);
+      // Another run may remove its draft, and the folder, at any moment.
+      if (codeOf(error) !== "ENOENT") throw error;
+    }
+    return undefined;
+  }
+
+  private startHeartbeat(): this {
+    const apart = { execArgv: [], env: {}, stdout: true, stderr: true };
+    this.heartbeat = new Worker(HEARTBEAT, { eval: true, workerData: this.path, ...apart });
+    // Without it the lock may be broken, which `finish` then reports.
+    this.heartbeat.on("error", () => undefined);
+    return this;
+  }
+
+  override close(): void {
+    super.close();
+    removeIfEmpty(dirname(this.path));
+  }
+
+  async release(): Promise<void> {
+    await this.heartbeat?.terminate();
+    this.close();
+  }
 }
 
-/** Keeps other runs away from a file. A note beside the lock names its process, so that a dead run's lock is broken at once. */
-export class Lock {
-  private readonly note: string;
-  private lost = false;
-
-  private constructor(
-    private readonly path: string,
-    private readonly shown: string,
-  ) {
-    this.note = `${path}.lock-owner`;
-  }
-
-  /** Holds the lock until the process ends. `shown` is the path as the user gave it. */
-  static async take(path: string, shown: string): Promise<Lock> {
-    const taken = new Lock(path, shown);
-    for (const started = Date.now(); !(await taken.attempt()); await pause(50)) {
-      if (Date.now() - started > WAIT_MS) throw taken.inUse();
-    }
-    process.once("exit", () => {
-      // The library's own exit hook is lost once write-file-atomic has unloaded its newer one.
-      if (taken.isOurs())
-        for (const file of [taken.note, `${path}.lock`]) fs.rmSync(file, { recursive: true, force: true });
+function makeFolder(folder: string, name: string): void {
+  try {
+    fs.mkdirSync(folder);
+  } catch (error) {
+    if (codeOf(error) !== "EEXIST") throw error;
+    if (fs.lstatSync(folder, { throwIfNoEntry: false })?.isDirectory() !== false) return;
+    throw new SafehedgeError("state", {
+      cause: `The state ${name} cannot be locked, since a file has the name of its lock, ${folder}`,
+      remedies: [{ advice: "Move that file away" }],
     });
-    return taken;
+  }
+  try {
+    // Whoever may replace the state may also clear its lock.
+    fs.chmodSync(folder, fs.statSync(dirname(folder)).mode);
+  } catch {
+    // Not every file system has permissions.
+  }
+}
+
+function removeIfEmpty(folder: string): void {
+  try {
+    fs.rmdirSync(folder);
+  } catch {
+    // Another run is in it, or has removed it.
+  }
+}
+
+/** The other drafts in a lock's folder. Changes are timed by our own clock, since another machine's may differ. */
+class Rivals {
+  private readonly seen = new Map<string, { first: number; changed: number; stamp: number }>();
+
+  constructor(
+    readonly folder: string,
+    private readonly name: string,
+  ) {}
+
+  /** Removes those of dead runs, and refuses to wait any longer for a live one. */
+  anyLiveBeside(own: string): boolean {
+    return fs.readdirSync(this.folder).filter((draft) => draft !== own && this.lives(draft)).length > 0;
   }
 
-  /** Refuses to go on if another run has taken the lock over. */
-  confirm(): void {
-    if (this.lost || !this.isOurs()) throw this.inUse();
-  }
+  private lives(draft: string): boolean {
+    const path = join(this.folder, draft);
+    const [now, stamp] = [performance.now(), fs.statSync(path).mtimeMs];
+    const seen = this.seen.get(draft) ?? { first: now, changed: now, stamp };
+    const changed = stamp === seen.stamp ? seen.changed : now;
+    this.seen.set(draft, { first: seen.first, changed, stamp });
 
-  sign(draft?: string): void {
-    fs.writeFileSync(this.note, JSON.stringify({ pid: process.pid, host: hostname(), draft } satisfies Owner));
-  }
-
-  private async attempt(): Promise<boolean> {
-    const onCompromised = (): void => {
-      this.lost = true;
-    };
-    try {
-      await lock(this.path, { realpath: false, stale: STALE_MS, update: 2000, onCompromised });
-      const draft = this.owner()?.draft;
-      if (draft?.startsWith(`${this.path}.`)) fs.rmSync(draft, { force: true });
-      this.sign();
-      return true;
-    } catch (error) {
-      if ((error as NodeJS.ErrnoException).code !== "ELOCKED") throw cannotWrite(this.shown, error);
+    const { pid, status } = ownerOf(draft);
+    if (status === "ended" || (status === "unseen" && now - changed > ABANDONED_MS)) {
+      fs.rmSync(path, { force: true });
+      return false;
     }
-    const folder = `${this.path}.lock`;
-    const owner = this.owner();
-    const age = Date.now() - (fs.statSync(folder, { throwIfNoEntry: false })?.birthtimeMs ?? Date.now());
-    const dead = owner
-      ? owner.host === hostname() && (owner.pid === process.pid || !isRunning(owner.pid))
-      : age > NAMELESS_MS;
-    if (!dead) return false;
-    fs.rmSync(folder, { recursive: true, force: true });
-    return this.attempt();
-  }
-
-  private owner(): Owner | undefined {
-    try {
-      return JSON.parse(fs.readFileSync(this.note, "utf8"));
-    } catch {
-      return undefined;
-    }
-  }
-
-  private isOurs(): boolean {
-    const owner = this.owner();
-    return owner?.pid === process.pid && owner.host === hostname();
-  }
-
-  private inUse(): SafehedgeError {
-    const owner = this.owner();
-    const who = owner ? ` (process ${owner.pid} on ${owner.host})` : "";
-    return new SafehedgeError(
-      "state",
-      `The state ${this.shown} is locked by another run${who}. Run again once it has ended.`,
-    );
+    if ((status === "running" ? now : changed) - seen.first <= WAIT_MS) return true;
+    const where = status === "running" ? "" : ", perhaps in another container or on another machine";
+    throw new SafehedgeError("state", {
+      cause: `The state ${this.name} is locked by another run (process ${pid}${where})`,
+      remedies: [{ advice: "Run again once it has ended" }],
+    });
   }
 }

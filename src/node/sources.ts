@@ -1,13 +1,11 @@
 import * as fs from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { pipeline, type Readable } from "node:stream";
-import { pipeline as pour } from "node:stream/promises";
 import { DecodeStream } from "encoding-sniffer";
 import { SafehedgeError } from "../base/errors.ts";
 import { checkEncoding, isGzip } from "../formats/bytes.ts";
 import { checkUnpacked, LIMITS } from "../formats/limits.ts";
 import type { Source } from "../formats/table.ts";
+import { Draft } from "./draft.ts";
 
 const CAUSES: Record<string, string> = {
   ENOENT: "there is no such file. Check its name and folder",
@@ -24,6 +22,8 @@ export function cannotRead(name: string, error: unknown): unknown {
   return new SafehedgeError("input", `Cannot read ${name}: ${CAUSES[code] ?? message}.`);
 }
 
+const KEEP_OPEN = { read: fs.read, close: (_descriptor: number, done: () => void) => done() };
+
 /** A file on disk. It is opened for each reading, so that a hub's thousands of files hold no descriptors. */
 export class FileSource implements Source {
   position = 0;
@@ -31,12 +31,13 @@ export class FileSource implements Source {
   readonly size: number;
   readonly gzipped: boolean;
 
-  /** Use `fileSource`. */
+  /** Use `fileSource`. What can be read only once is read from its `copy`. */
   constructor(
     readonly path: string,
     readonly name: string,
+    private readonly copy?: Draft,
   ) {
-    this.size = fs.statSync(path).size;
+    this.size = copy?.size ?? fs.statSync(path).size;
     this.head = new Uint8Array(this.read(0, 8));
     this.gzipped = isGzip(this.head);
   }
@@ -61,7 +62,7 @@ export class FileSource implements Source {
   /** The content's bytes, unpacked. */
   async *content(most?: number): AsyncIterable<Uint8Array> {
     const zlib = this.gzipped ? await import("node:zlib") : undefined;
-    const file = fs.createReadStream(this.path);
+    const file = fs.createReadStream(this.path, this.copy && { fd: this.copy.descriptor, start: 0, fs: KEEP_OPEN });
     let unpacked = 0;
     try {
       for await (const piece of zlib ? pipeline(file, zlib.createGunzip({ chunkSize: 65_536 }), ignore) : file) {
@@ -75,13 +76,18 @@ export class FileSource implements Source {
     }
   }
 
+  /** Frees the copy of a pipe, which otherwise lasts until the process ends. */
+  close(): void {
+    this.copy?.close();
+  }
+
   private read(start: number, end = this.size): ArrayBuffer {
     const bytes = new Uint8Array(Math.max(0, Math.min(end, this.size) - start));
-    const descriptor = fs.openSync(this.path, "r");
+    const descriptor = this.copy?.descriptor ?? fs.openSync(this.path, "r");
     try {
       fs.readSync(descriptor, bytes, 0, bytes.length, start);
     } finally {
-      fs.closeSync(descriptor);
+      if (!this.copy) fs.closeSync(descriptor);
     }
     return bytes.buffer;
   }
@@ -90,8 +96,8 @@ export class FileSource implements Source {
 /** A pipeline's errors reach whoever reads its last stream. */
 function ignore(): void {}
 
-async function open(path: string, name: string): Promise<FileSource> {
-  const source = new FileSource(path, name);
+async function open(path: string, name: string, copy?: Draft): Promise<FileSource> {
+  const source = new FileSource(path, name, copy);
   if (!source.gzipped) return source;
   // Unpacking is far quicker than reading, so the start of the content shows at once if its size is out of bounds.
   let size = 0;
@@ -103,19 +109,23 @@ async function open(path: string, name: string): Promise<FileSource> {
   return source;
 }
 
-/** Keeps a stream in a private temporary file until the process ends, so that it can be read again. */
-async function spool(stream: Readable, name: string): Promise<FileSource> {
-  const folder = fs.mkdtempSync(join(tmpdir(), "safehedge-"));
-  process.once("exit", () => fs.rmSync(folder, { recursive: true, force: true }));
-  const path = join(folder, "input");
-  await pour(stream, fs.createWriteStream(path));
-  return open(path, name);
+/** Keeps a stream in a nameless temporary file, so that it can be read again. */
+async function spool(stream: Readable, path: string, name: string): Promise<FileSource> {
+  const copy = Draft.nameless(name);
+  try {
+    const sink = copy.begin();
+    for await (const piece of stream) sink(piece);
+    return await open(path, name, copy);
+  } catch (error) {
+    copy.close();
+    throw error;
+  }
 }
 
 /** A file or named pipe as a source. Gzip is unpacked. */
 export async function fileSource(path: string, name = path): Promise<FileSource> {
   try {
-    return await (fs.statSync(path).isFile() ? open(path, name) : spool(fs.createReadStream(path), name));
+    return await (fs.statSync(path).isFile() ? open(path, name) : spool(fs.createReadStream(path), path, name));
   } catch (error) {
     throw cannotRead(name, error);
   }
@@ -123,7 +133,7 @@ export async function fileSource(path: string, name = path): Promise<FileSource>
 
 export async function stdinSource(): Promise<FileSource> {
   const name = "standard input";
-  return spool(process.stdin, name).catch((error) => Promise.reject(cannotRead(name, error)));
+  return spool(process.stdin, "-", name).catch((error) => Promise.reject(cannotRead(name, error)));
 }
 
 /** Paths as a command line gives them, where `-` is standard input. */

@@ -1,5 +1,7 @@
+import type { Problem } from "../base/errors.ts";
 import { surface } from "./dom.ts";
 import type { Reply } from "./messages.ts";
+import { type Fields, problemView } from "./refusal.ts";
 import type { Tasks } from "./tasks.ts";
 
 type Input<Task extends keyof Tasks> = Parameters<Tasks[Task]>[0];
@@ -11,14 +13,17 @@ export class Runner {
   private settle: ((result: unknown) => void) | undefined;
   private readonly bar = surface.element("progress", { "aria-label": "Progress" });
   private readonly doing = surface.element("span");
-  private readonly notice = surface.element("p", { class: "error", role: "alert" });
+  private readonly notice = surface.element("div", { class: "error", role: "alert" });
   private readonly busy: HTMLElement;
 
-  constructor(private readonly place: HTMLElement) {
+  constructor(
+    private readonly place: HTMLElement,
+    private readonly fields?: Fields,
+  ) {
     const cancel = surface.element("button", { type: "button" }, "Cancel");
     cancel.addEventListener("click", () => {
       this.stop();
-      this.refuse("Cancelled.");
+      this.refuse([{ cause: "Cancelled" }]);
     });
     this.busy = surface.element("div", { class: "actions busy idle" }, cancel, this.bar, this.doing);
     place.append(this.notice, this.busy);
@@ -27,7 +32,7 @@ export class Runner {
   /** Resolves to nothing if the task is refused, cancelled, or overtaken by the next. */
   run<Task extends keyof Tasks>(task: Task, input: Input<Task>): Promise<Result<Task> | undefined> {
     this.stop();
-    this.refuse("");
+    this.refuse([]);
     this.show("Starting");
     this.worker ??= this.start();
     this.worker.postMessage({ task, input });
@@ -36,13 +41,10 @@ export class Runner {
     });
   }
 
-  get refusal(): string {
-    return this.notice.textContent;
-  }
-
-  refuse(message: string): void {
-    this.notice.textContent = message;
-    if (message !== "") this.notice.scrollIntoView({ block: "nearest" });
+  refuse(problems: readonly Problem[]): void {
+    this.fields?.mark(problems);
+    this.notice.replaceChildren(...problems.map((problem) => problemView(problem, this.fields)));
+    if (problems.length > 0) this.notice.scrollIntoView({ block: "nearest" });
   }
 
   private start(): Worker {
@@ -50,12 +52,14 @@ export class Runner {
     worker.addEventListener("message", ({ data }: MessageEvent<Reply>) => {
       if (worker !== this.worker) return;
       if ("doing" in data) return this.show(data.doing, data.share);
-      if ("error" in data) this.refuse(data.error);
+      if ("problems" in data) this.refuse(data.problems);
       this.finish("result" in data ? data.result : undefined);
     });
     worker.addEventListener("error", () => {
       this.stop();
-      this.refuse("The page could not start computing. Check that its server is still running, and reload it.");
+      this.refuse([
+        { cause: "The page could not start computing. Check that its server is still running, and reload it" },
+      ]);
     });
     return worker;
   }

@@ -1,4 +1,4 @@
-import { SafehedgeError } from "../base/errors.ts";
+import { type Problem, SafehedgeError } from "../base/errors.ts";
 import type { Reply, Tell } from "./messages.ts";
 import { type Tasks, tasks } from "./tasks.ts";
 
@@ -9,13 +9,16 @@ function reply(message: Reply): void {
   postMessage(message);
 }
 
-function messageOf(error: unknown): string {
-  if (error instanceof SafehedgeError) return error.message;
+function problemsOf(error: unknown): readonly Problem[] {
+  if (error instanceof SafehedgeError) return error.problems;
   if (error instanceof DOMException && /^Not(Found|Readable)Error$/.test(error.name)) {
-    return "Cannot read what was chosen: it has changed since, or it is a folder. Choose the files again. For a hub's folder, use the command line.";
+    const cause = "Cannot read what was chosen: it has changed since, or it is a folder";
+    return [
+      { cause, remedies: [{ advice: "Choose the files again" }, { advice: "For a folder, use the command line" }] },
+    ];
   }
   console.error(error);
-  return `This is a fault in safehedge; please report it. ${error}`;
+  return [{ cause: `This is a fault in safehedge; please report it. ${error}` }];
 }
 
 addEventListener("message", async ({ data: { task, input } }: MessageEvent<{ task: keyof Tasks; input: never }>) => {
@@ -28,6 +31,6 @@ addEventListener("message", async ({ data: { task, input } }: MessageEvent<{ tas
   try {
     reply({ result: await tasks[task](input, tell) });
   } catch (error) {
-    reply({ error: messageOf(error) });
+    reply({ problems: problemsOf(error) });
   }
 });

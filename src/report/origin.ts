@@ -25,7 +25,7 @@ export function originOf(
   const lines = readingLines(reading);
   const listed = takeWithin(lines, READING_BYTES);
   if (listed.length < lines.length)
-    listed.push(["", `and ${counted(lines.length - listed.length, "more line")} (see --json)`]);
+    listed.push(["", `and ${counted(lines.length - listed.length, "more line")} in the summary's JSON`]);
   return {
     title: titleOf(reading),
     reading: [...listed, ["Method", method], ...notes.map((note) => ["Note", note] as const)],

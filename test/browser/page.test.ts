@@ -4,6 +4,7 @@ import { gzipSync } from "node:zlib";
 import { parquetWriteBuffer } from "hyparquet-writer";
 import { describe, expect, it } from "vitest";
 import writeWorkbook from "write-excel-file/node";
+import { combine } from "../../src/api/index.ts";
 import { attack } from "../../src/index.ts";
 import { EXAMPLE, HOSTILE, PHONE, panelCsv, sidewaysOverflow, useBrowser, useFolder, useServer } from "./harness.ts";
 
@@ -128,10 +129,11 @@ describe("combining", () => {
     ["a cell that is no number", "actual,a,b\n1,2,3\n2,12o.5,3\n3,1,1\n4,1,1\n"],
     ["no column of outcomes", "sold,a,b\n1,2,3\n"],
     ["an empty file", ""],
-  ])("refuses %s in the command line's words", async (_, text) => {
+  ])("refuses %s for the command line's cause, and names no flag", async (_, text) => {
     const page = await choose(write("bad.csv", text));
-    expect(await refusal(page)).not.toBe("");
-    expect(() => cli("combine", "bad.csv")).toThrow(`safehedge: ${await refusal(page)}\n`);
+    const [{ cause }] = (await combine(path("bad.csv")).catch((error) => error)).problems;
+    expect(await refusal(page)).toContain(cause);
+    expect(await refusal(page)).not.toContain("--");
   });
 
   it("marks the field that a refusal names, and goes on once it is filled in", async () => {

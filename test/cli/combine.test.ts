@@ -80,11 +80,11 @@ test.each([
   ["a wrong flag", {}, "combine in.csv --budgte 2", /unknown option.*--budget/],
   ["a wrong value", {}, "combine in.csv --block 0", /--block must be a whole number/],
   ["a wrong encoding", {}, "combine in.csv --encoding klingon", /no encoding/],
-  ["a dry run without a state", {}, "combine in.csv --dry-run", /--state/],
+  ["a dry run without a state", {}, "combine in.csv --dry-run", /--dry-run is for runs with a state/],
   ["an output in no folder", {}, "combine in.csv --weights no/w.csv", /folder does not exist/],
   ["an output over the input", {}, "combine in.csv --weights ./in.csv", /would overwrite an input/],
   ["a state over the input", {}, "combine in.csv --state in.csv", /would overwrite an input/],
-  ["two outputs in one file", {}, "combine in.csv --weights out.csv", /would overwrite the output of --out/],
+  ["two outputs in one file", {}, "combine in.csv --weights out.csv", /--weights would overwrite another output/],
 ])("%s exits 2 with one message, and leaves every file as it was", (_, files, line, message) => {
   const job = workspace({ "in.csv": SMALL, "out.csv": "earlier", ...files });
   const before = job.list().map((name) => [name, job.read(name)]);

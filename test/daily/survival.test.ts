@@ -1,9 +1,7 @@
-import { spawn, spawnSync } from "node:child_process";
-import { once } from "node:events";
-import { chmodSync, cpSync, mkdirSync, rmSync, statSync, symlinkSync } from "node:fs";
-import { hostname } from "node:os";
+import { spawnSync } from "node:child_process";
+import { chmodSync, cpSync, rmSync, statSync, symlinkSync } from "node:fs";
 import { setTimeout as pause } from "node:timers/promises";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { simulatedHub, writeHub } from "../../examples/make-hub.mjs";
 import { CLI, workspace } from "../support/command.ts";
 import { draws, simulate } from "../support/simulate.ts";
@@ -98,24 +96,6 @@ test("runs at once lose nothing", async () => {
   expect(statuses.filter((status) => status !== 0 && status !== 2)).toEqual([]);
 });
 
-test.runIf(process.platform === "linux")("the lock of a dead run that nobody has reaped is broken", async () => {
-  const job = workspace({ "today.csv": file(0, 2) });
-  const parent = spawn("sh", ["-c", "sleep 0.2 & echo $!; exec sleep 60"]);
-  onTestFinished(() => void parent.kill());
-  const pid = Number(String(await once(parent.stdout, "data")));
-  mkdirSync(job.path("state.lock"));
-  job.write("state.lock-owner", JSON.stringify({ pid, host: hostname() }));
-  expect(job.ok(JOB)).toContain("6 new forecasts");
-});
-
-test("a live run's lock is respected", () => {
-  const job = afterFirstDay();
-  mkdirSync(job.path("state.lock"));
-  job.write("state.lock-owner", JSON.stringify({ pid: process.pid, host: hostname() }));
-  expect(job.refused(JOB)).toContain(`locked by another run (process ${process.pid}`);
-  expect(job.list()).toContain("state.lock");
-});
-
 test.skipIf(process.platform === "win32")(
   "a failed write of the state leaves the old one, and a rerun mends it",
   () => {
@@ -137,6 +117,13 @@ test.skipIf(process.platform === "win32")("the state keeps its permissions", () 
   chmodSync(job.path("state"), 0o600);
   job.ok(JOB);
   expect(statSync(job.path("state")).mode & 0o777).toBe(0o600);
+});
+
+test("a run without its state says that it starts afresh", () => {
+  const job = afterFirstDay();
+  expect(job.ok(JOB)).not.toContain("afresh");
+  rmSync(job.path("state"));
+  expect(job.ok(JOB)).toContain("There was no state state, so this run starts afresh.");
 });
 
 test("a damaged state is refused and left as it is, with the outputs", () => {

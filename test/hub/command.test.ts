@@ -37,8 +37,8 @@ describe("a hub's folder on the command line", () => {
   });
 
   it.each([
-    ["combine hub/model-output", "not a hub"],
-    [`combine hub --out hub/${SERIES}`, "is an input"],
+    ["combine hub/model-output", "from its top folder"],
+    [`combine hub --out hub/${SERIES}`, "would overwrite an input"],
     ["combine hub --submission ours.csv", "takes a folder"],
     [`combine hub/${SERIES} --min-teams 2`, "--min-teams is for hubs"],
   ])("refuses %s", (line, message) => {

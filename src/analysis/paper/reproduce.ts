@@ -39,7 +39,7 @@ export async function reproducePaper(
   const { least, most } = PAPER_ROUNDS;
   if (!(Number.isInteger(rounds) && rounds >= least && rounds <= most)) {
     const expected = `a whole number from ${figure(least)} to ${figure(most)}`;
-    throw new SafehedgeError("option", `--rounds must be ${expected}, not ${rounds}.`);
+    throw new SafehedgeError("option", { option: "rounds", cause: `must be ${expected}, not ${rounds}` });
   }
   const findings: Finding[] = [];
   let played = 0;

@@ -1,15 +1,24 @@
-import type { Options } from "../../engine/options.ts";
+import type { Problem, Remedy } from "../../base/errors.ts";
+import { withRemedy } from "../../base/remedies.ts";
 import type { LayoutOptions, Reading } from "../../layouts/dataset.ts";
 import { LOSS_NAMES } from "../../losses/table.ts";
 import { methods } from "../../methods/table.ts";
 import { byId, fieldOf, setChoices, surface } from "../dom.ts";
+import type { Fields } from "../refusal.ts";
 import type { Request } from "./request.ts";
 import type { Inspection } from "./tasks.ts";
 
 const ROLES = ["actual", "time", "series", "cutoff"] as const;
 
+/** The form's event for an answer that was given or taken back. */
+export const ANSWERED = "answered";
+
 function same(name: string): [string, string] {
   return [name, name];
+}
+
+function optionsIn({ set = {}, unset = [], choose }: Remedy): string[] {
+  return [...Object.keys(set), ...unset, ...(choose ? [choose.option] : [])];
 }
 
 /** Several columns may tell series apart together, so a choice can be extended by one more. Values are JSON lists. */
@@ -21,13 +30,22 @@ function seriesChoices(columns: readonly string[], value: string): [string, stri
 }
 
 /** The form's fields, each named as its flag. An empty field leaves the default, as a missing flag does. */
-export class SetupForm {
+export class SetupForm implements Fields {
   readonly element = byId<HTMLFormElement>("setup");
   readonly experts = byId("experts");
   /** The experts that the readers chose by themselves. */
   private recognised = new Set<string>();
 
+  /** The remedies that the user has picked. They apply on top of the fields, and may set options that have none. */
+  private answers: readonly Remedy[] = [];
+
   constructor() {
+    this.element.addEventListener("change", ({ target }) => {
+      const changed = this.experts.contains(target as Node)
+        ? ["experts", "exclude"]
+        : [(target as HTMLInputElement).name];
+      this.setAnswers(this.answers.filter((answer) => !optionsIn(answer).some((option) => changed.includes(option))));
+    });
     const others = methods.filter(({ name }) => name !== "auto");
     setChoices(this.select("method"), [
       ["", "auto (default)"],
@@ -38,6 +56,7 @@ export class SetupForm {
 
   reset(): void {
     this.element.reset();
+    this.setAnswers([]);
     this.forgetExperts();
     for (const role of ROLES) setChoices(this.select(role), [["", "recognise"]]);
     this.offerBaselines([]);
@@ -50,19 +69,59 @@ export class SetupForm {
   }
 
   request(files: readonly File[]): Request {
-    const texts = this.values(
-      ["actual", "time", "cutoff", "decimal", "dates", "encoding", "separator", "sheet"],
-      String,
-    );
-    const loss = this.values(["loss"], String);
-    const layout = { ...texts, ...this.values(["series"], JSON.parse), ...this.chosenExperts(), ...loss };
     const options = {
-      ...this.values(["method", "baseline"], String),
-      ...this.values(["budget", "block", "delay", "rounds"], Number),
+      ...this.values(["actual", "time", "cutoff", "decimal", "dates", "encoding", "separator", "sheet"], String),
+      ...this.values(["series"], JSON.parse),
+      ...this.chosenExperts(),
+      ...this.values(["loss", "method", "baseline"], String),
+      ...this.values(["budget", "delay", "rounds"], Number),
+      ...this.values(["block"], (text) => Number(text) || text),
       ...this.values(["pool", "net"], (text) => text === "on"),
-      ...loss,
     };
-    return { files, layout: layout as LayoutOptions, options: options as Options };
+    return { files, options: this.answers.reduce(withRemedy, options) };
+  }
+
+  labelOf(option: string): string | undefined {
+    return this.placeOf(option)?.querySelector("code")?.previousSibling?.textContent?.trim();
+  }
+
+  /** Unfolds and marks the fields that would settle these problems. */
+  mark(problems: readonly Problem[]): void {
+    for (const marked of this.element.querySelectorAll(".remedy")) marked.classList.remove("remedy");
+    for (const option of problems.flatMap(({ option = "", remedies = [] }) => [
+      option,
+      ...remedies.flatMap(optionsIn),
+    ])) {
+      const place = this.placeOf(option);
+      place?.classList.add("remedy");
+      place?.closest("details")?.setAttribute("open", "");
+    }
+  }
+
+  apply(remedy: Remedy): void {
+    this.answer([...this.answers, remedy]);
+  }
+
+  private answer(answers: readonly Remedy[]): void {
+    // Unless the user has chosen among them, the boxes are ticked anew from how the files are then read.
+    if (Object.keys(this.chosenExperts()).length === 0) this.forgetExperts();
+    this.setAnswers(answers);
+    this.element.dispatchEvent(new Event(ANSWERED));
+  }
+
+  private setAnswers(answers: readonly Remedy[]): void {
+    this.answers = answers;
+    const lines = answers.map((answer) => {
+      const undo = surface.element("button", { type: "button" }, "Take back");
+      undo.addEventListener("click", () => this.answer(answers.filter((other) => other !== answer)));
+      return surface.element("p", {}, `Your answer: ${answer.advice}. `, undo);
+    });
+    byId("answers").replaceChildren(...lines);
+  }
+
+  private placeOf(option: string): Element | null | undefined {
+    if (option === "experts" || option === "exclude") return this.experts.closest("fieldset");
+    return (this.element.elements.namedItem(option) as Element | null)?.closest("label");
   }
 
   /** Offers the files' columns, and says what was recognised. */
@@ -82,7 +141,7 @@ export class SetupForm {
 
   private offerExperts(columns: readonly string[], reading: Reading | undefined): void {
     this.recognised = new Set(reading?.experts);
-    const taken = Object.values(reading?.columns ?? this.request([]).layout).flat();
+    const taken = Object.values(reading?.columns ?? ROLES.map((role) => this.request([]).options[role])).flat();
     // Where rows name the models, a column cannot be one.
     const spare = reading?.columns.model === undefined ? columns.filter((name) => !taken.includes(name)) : [];
     for (const name of new Set([...this.recognised, ...spare])) {

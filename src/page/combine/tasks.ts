@@ -1,4 +1,5 @@
-import { SafehedgeError } from "../../base/errors.ts";
+import { combiningOptions } from "../../api/options.ts";
+import { type Problem, SafehedgeError } from "../../base/errors.ts";
 import { counted } from "../../base/text.ts";
 import { blobSource } from "../../formats/blob-source.ts";
 import { openTable } from "../../formats/open-table.ts";
@@ -25,7 +26,7 @@ export interface Inspection {
   readonly columns: readonly string[];
   readonly preview: readonly (readonly string[])[];
   readonly reading?: Reading;
-  readonly refusal?: string;
+  readonly problems?: readonly Problem[];
 }
 
 export interface Combined {
@@ -41,7 +42,7 @@ function sourcesOf({ files }: Request): Promise<Source[]> {
 export async function inspectFiles(request: Request, tell: Tell): Promise<Inspection> {
   tell("Reading");
   const sources = await sourcesOf(request);
-  const tables = await Promise.all(sources.map((source) => openTable(source, request.layout)));
+  const tables = await Promise.all(sources.map((source) => openTable(source, request.options)));
   const [{ header, sample }] = tables;
   const found = {
     header,
@@ -49,7 +50,7 @@ export async function inspectFiles(request: Request, tell: Tell): Promise<Inspec
     preview: sample[0].slice(0, PREVIEW_ROWS).map((_, row) => sample.map((column) => column[row])),
   };
   try {
-    const dataset = await openDataset(sources, request.layout);
+    const dataset = await openDataset(sources, request.options);
     let rounds = 0;
     for await (const { length } of dataset.rows()) {
       rounds += length;
@@ -57,7 +58,7 @@ export async function inspectFiles(request: Request, tell: Tell): Promise<Inspec
     }
     return { ...found, reading: dataset.describe() };
   } catch (error) {
-    if (error instanceof SafehedgeError) return { ...found, refusal: error.message };
+    if (error instanceof SafehedgeError) return { ...found, problems: error.problems };
     throw error;
   }
 }
@@ -78,10 +79,10 @@ class CsvFile {
 
 async function run(request: Request, tell: Tell, wanted: Pick<CombineJob, "out" | "weights" | "watch">) {
   const sources = await sourcesOf(request);
-  const dataset = await openDataset(sources, request.layout);
+  const dataset = await openDataset(sources, request.options);
   const progress = (stage: string, rounds: number): void =>
     tell(`${stage}: ${counted(rounds, "round")}`, shareRead(sources));
-  return combine({ dataset, options: request.options, progress, ...wanted });
+  return combine({ dataset, options: combiningOptions(request.options), progress, ...wanted });
 }
 
 export async function combineFiles(request: Request, tell: Tell): Promise<Combined> {

@@ -4,7 +4,7 @@ import { readingList, reportView } from "../../report/view/report-view.ts";
 import { headCell, table, tableRow } from "../../report/view/tables.ts";
 import { byId, download, surface } from "../dom.ts";
 import { Runner } from "../runner.ts";
-import { SetupForm } from "./form.ts";
+import { ANSWERED, SetupForm } from "./form.ts";
 import { commandOf, type Request } from "./request.ts";
 import type { Combined, Inspection } from "./tasks.ts";
 
@@ -20,8 +20,10 @@ function previewTable({ header, preview }: Inspection): HTMLElement {
 /** From choosing files to downloading the result. */
 class CombineView {
   private readonly form = new SetupForm();
-  private readonly runner = new Runner(byId("combine-status"));
+  private readonly runner = new Runner(byId("combine-status"), this.form);
   private files: readonly File[] = [];
+  /** The user has asked to combine, and is answering what stands in the way. */
+  private wantsResult = false;
   private latest: (Combined & { readonly request: Request }) | undefined;
 
   listen(): void {
@@ -33,6 +35,10 @@ class CombineView {
       if (!byId("layout").contains(field) && field.name !== "loss") return;
       if (!experts.contains(field) && field.name !== "loss") this.form.forgetExperts();
       void this.inspect();
+    });
+    element.addEventListener(ANSWERED, async () => {
+      byId("stale").hidden = false;
+      if ((await this.inspect()) && this.wantsResult) await this.run();
     });
     element.addEventListener("submit", (event) => {
       event.preventDefault();
@@ -74,6 +80,7 @@ class CombineView {
     if (byId("combine-view").hidden) location.hash = "combine";
     this.files = files;
     this.latest = undefined;
+    this.wantsResult = false;
     this.form.reset();
     byId("chosen").textContent = `Chosen: ${files.map(({ name }) => name).join(", ")}`;
     byId("result").hidden = true;
@@ -81,26 +88,27 @@ class CombineView {
     void this.inspect();
   }
 
-  private async inspect(): Promise<void> {
+  /** Returns whether the files can be read as the form stands. */
+  private async inspect(): Promise<boolean> {
     const inspection = await this.runner.run("inspectFiles", this.form.request(this.files));
     this.form.element.hidden = false;
     if (inspection) {
-      const { reading, refusal = "" } = inspection;
+      const { reading, problems = [] } = inspection;
       this.form.show(inspection);
       byId("preview").replaceChildren(previewTable(inspection));
       const remarks = reading
         ? readingLines(reading).filter(([heading]) => /^(Layout|Left out|Note)$/.test(heading))
         : [];
       byId("reading").replaceChildren(readingList(surface, remarks));
-      this.runner.refuse(refusal);
+      this.runner.refuse(problems);
     }
-    this.pointToRemedy();
+    return inspection?.reading !== undefined;
   }
 
   private async run(): Promise<void> {
     const request = this.form.request(this.files);
     const combined = await this.runner.run("combineFiles", request);
-    this.pointToRemedy();
+    this.wantsResult = !combined;
     if (!combined) return;
     this.latest = { ...combined, request };
     byId("stale").hidden = commandOf(request) === commandOf(this.form.request(this.files));
@@ -108,16 +116,6 @@ class CombineView {
     byId("report").replaceChildren(reportView(surface, combined.report, "h2"));
     byId("result").focus({ preventScroll: true });
     byId("result").scrollIntoView();
-  }
-
-  /** Messages name the flag that settles them, so its field is unfolded and marked. */
-  private pointToRemedy(): void {
-    const { refusal } = this.runner;
-    for (const flag of this.form.element.querySelectorAll("code")) {
-      const named = refusal.includes(flag.textContent);
-      flag.parentElement?.classList.toggle("remedy", named);
-      if (named) flag.closest("details")?.setAttribute("open", "");
-    }
   }
 
   private offer(
@@ -135,7 +133,7 @@ class CombineView {
   private async fetchOwn(name: string): Promise<Response | undefined> {
     const response = await fetch(name).catch(() => undefined);
     if (response?.ok) return response;
-    this.runner.refuse(`Cannot load ${name}. Check that the page's server is still running.`);
+    this.runner.refuse([{ cause: `Cannot load ${name}. Check that the page's server is still running` }]);
     return undefined;
   }
 }
