@@ -15,7 +15,12 @@ const asFlag: Spelling = (option, value) =>
 export function refusalText(problems: readonly Problem[], args: readonly string[], command?: Command): string {
   const offered = problems.map((problem) => ({
     ...problem,
-    remedies: problem.remedies?.filter((remedy) => hasFlagsFor(remedy, command)),
+    remedies: problem.remedies
+      ?.filter((remedy) => hasFlagsFor(remedy, command))
+      .map((remedy) => ({
+        ...remedy,
+        unset: remedy.unset?.filter((name) => command?.getOptionValueSource(name) === "cli"),
+      })),
   }));
   const lines = offered.map((problem) => `safehedge: ${plain(wordProblem(problem, asFlag))}`);
   const commands = command ? answers(offered).map((remedies) => shellWords(amended(args, command, remedies))) : [];

@@ -3,7 +3,7 @@ import { dirname, join, resolve } from "node:path";
 import { SafehedgeError } from "../base/errors.ts";
 import { Draft, FileDraft } from "./draft.ts";
 import type { Lock } from "./lock.ts";
-import { followLinks, identityOf } from "./paths.ts";
+import { followLinks, isSameFile } from "./paths.ts";
 import { isStandardOutput, send } from "./streams.ts";
 import { cannotWrite, codeOf, writing } from "./write-errors.ts";
 
@@ -23,7 +23,7 @@ export class Outputs {
   readonly opened: Output[] = [];
   private lock: Lock | undefined;
   private readonly inputs = new Set<string>();
-  private readonly claims = new Map<string, Omit<Output, "draft">>();
+  private readonly claims: Omit<Output, "draft">[] = [];
   /** Those that this job made, the deepest first. */
   private readonly folders: string[] = [];
 
@@ -40,19 +40,19 @@ export class Outputs {
 
   /** Adds an input, such as one that was found inside a folder. */
   protect(path: string): void {
-    const identity = identityOf(path === "-" ? "/dev/stdin" : path);
-    const claim = this.claims.get(identity);
+    const input = path === "-" ? "/dev/stdin" : path;
+    const claim = this.claims.find((one) => isSameFile(one.path, input));
     if (claim) throw overwrites(claim, "an input");
-    this.inputs.add(identity);
+    this.inputs.add(input);
   }
 
   /** Keeps every other output away from a path. */
   claim(path: string, option: string): void {
-    const identity = isStandardOutput(path) ? "-" : writing(path, () => identityOf(path));
-    const other = this.claims.get(identity);
-    if (this.inputs.has(identity)) throw overwrites({ path, option }, "an input");
-    if (other) throw overwrites({ path, option }, other.option === "state" ? "the state" : "another output");
-    this.claims.set(identity, { path, option });
+    const claim = { path: isStandardOutput(path) ? "-" : path, option };
+    if ([...this.inputs].some((input) => isSameFile(claim.path, input))) throw overwrites(claim, "an input");
+    const other = this.claims.find((one) => isSameFile(one.path, claim.path));
+    if (other) throw overwrites(claim, other.option === "state" ? "the state" : "another output");
+    this.claims.push(claim);
   }
 
   open(path: string, option: string): Draft {

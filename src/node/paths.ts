@@ -2,8 +2,12 @@ import * as fs from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { codeOf } from "./write-errors.ts";
 
-/** The same for two paths exactly when they reach the same file, through any link. */
-export function identityOf(path: string): string {
+/** Whether two paths reach one file, through any link. Identities are not kept, since a replaced file's is used again. */
+export function isSameFile(a: string, b: string): boolean {
+  return a === b || (a !== "-" && b !== "-" && identityOf(a) === identityOf(b));
+}
+
+function identityOf(path: string): string {
   const stats = fs.existsSync(path) ? fs.statSync(path, { bigint: true }) : undefined;
   if (stats) return `${stats.dev}:${stats.ino}`;
   const real = followLinks(path);

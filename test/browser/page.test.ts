@@ -6,6 +6,7 @@ import { describe, expect, it } from "vitest";
 import writeWorkbook from "write-excel-file/node";
 import { combine } from "../../src/api/index.ts";
 import { attack } from "../../src/index.ts";
+import { blobSource } from "../../src/readers.ts";
 import { EXAMPLE, HOSTILE, PHONE, panelCsv, sidewaysOverflow, useBrowser, useFolder, useServer } from "./harness.ts";
 
 const { cli, path, read, write } = useFolder();
@@ -131,7 +132,7 @@ describe("combining", () => {
     ["an empty file", ""],
   ])("refuses %s for the command line's cause, and names no flag", async (_, text) => {
     const page = await choose(write("bad.csv", text));
-    const [{ cause }] = (await combine(path("bad.csv")).catch((error) => error)).problems;
+    const [{ cause }] = (await combine(await blobSource(new Blob([text]), "bad.csv")).catch((error) => error)).problems;
     expect(await refusal(page)).toContain(cause);
     expect(await refusal(page)).not.toContain("--");
   });

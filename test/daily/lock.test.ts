@@ -42,6 +42,15 @@ test("a run waits for the lock, and builds on the state that it then finds", asy
   expect(job.list()).toEqual(["next.csv", "out.csv", "state"]);
 });
 
+test("many calls at once take turns, though their files are replaced while they wait", async () => {
+  const names = [..."abcdefghijkl"];
+  const job = workspace(Object.fromEntries(names.map((name) => [name, day(name)])));
+  const run = (name: string) => combine(job.path(name), { state: job.path("state"), out: job.path("out.csv") });
+  await run("a");
+  await Promise.all(names.map(run));
+  expect(await stored(job)).toEqual(names);
+});
+
 describe.runIf(process.platform === "linux")("on one machine", () => {
   test("a stopped run keeps its lock for any time", async () => {
     const job = workspace({ "next.csv": day("second") });
