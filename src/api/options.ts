@@ -73,12 +73,16 @@ const INPUT: Checks<InputOptions> = {
   cutoff: text,
   experts: names,
   exclude: names,
-  format: choice("", ["csv", "parquet", "xlsx", "json", "jsonl"]),
+  format: choice("", ["csv", "parquet", "arrow", "xlsx", "json", "jsonl"]),
   encoding: text,
   separator: text,
   decimal: choice("", [".", ","]),
   dates: choice("", ["dmy", "mdy", "ymd"]),
   sheet: text,
+  missing: {
+    expected: "text, a number or a list of them",
+    accepts: (value) => [value].flat().every((marker) => isText(marker) || typeof marker === "number"),
+  },
   modelId: text,
   minTeams: checkedLater,
   round: text,
@@ -105,7 +109,7 @@ const COMBINING = Object.fromEntries(
 
 const COMBINE_ONLY: Checks<Omit<CombineOptions, keyof Options | keyof JobOptions>> = {
   out: destination,
-  outFormat: choice("", ["csv", "jsonl", "parquet"]),
+  outFormat: choice("", ["csv", "jsonl", "parquet", "arrow"]),
   weights: destination,
   submission: destination,
   state: { expected: "the path of a file", accepts: (value) => path.accepts(value) && value !== "-" },

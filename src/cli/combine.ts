@@ -18,6 +18,7 @@ export function define(command: Command): void {
       new Option("--out-format <format>", "the format of --out, whatever its name").choices([
         "csv",
         "jsonl",
+        "arrow",
         "parquet",
       ]),
     )

@@ -12,7 +12,7 @@ function addAll<T>(command: Command, heading: string, options: readonly Option[]
 /** Adds the flags that settle how a file is spelled. Returns what reads them back. */
 export function addFormatFlags(command: Command): (flags: Flags) => FormatOptions {
   return addAll(command, "Reading files (rarely needed):", [
-    new Option("--format <format>", "the input's format").choices(["csv", "parquet", "xlsx", "json", "jsonl"]),
+    new Option("--format <format>", "the input's format").choices(["csv", "parquet", "arrow", "xlsx", "json", "jsonl"]),
     new Option("--encoding <name>", "the text encoding, such as windows-1252 (default: UTF-8)"),
     new Option("--separator <character>", "what stands between cells"),
     new Option("--decimal <mark>", "the decimal mark").choices([".", ","]),

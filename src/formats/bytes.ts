@@ -9,8 +9,10 @@ export function isGzip(head: Uint8Array): boolean {
 export function checkEncoding(label: string): string {
   const encoding = normalizeEncoding(label);
   if (encoding !== null && encoding !== "replacement") return encoding;
-  throw new SafehedgeError(
-    "option",
-    `There is no encoding ${quote(label)}. Give --encoding a name such as utf-8, windows-1252 or utf-16le.`,
-  );
+  throw new SafehedgeError("option", {
+    cause: `There is no encoding ${quote(label)}`,
+    remedies: [
+      { advice: "Name another", choose: { option: "encoding", among: ["utf-8", "windows-1252", "utf-16le"] } },
+    ],
+  });
 }

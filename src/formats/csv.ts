@@ -1,6 +1,6 @@
 import Papa from "papaparse";
 import { quote, SafehedgeError } from "../base/errors.ts";
-import { type Block, type Grid, noRows, unreadable } from "./grid.ts";
+import { type Block, type Grid, unreadable } from "./grid.ts";
 import { findHeader, readHeading, withRowNames } from "./heading.ts";
 import { LIMITS, pastLimit } from "./limits.ts";
 import { SheetBody } from "./sheet.ts";
@@ -23,8 +23,9 @@ interface Parsed {
   meta: { cursor: number };
 }
 
+/** The library's "fast mode" is the slower one, since it makes a string of each line first. */
 function parse(text: string, delimiter: string, more: boolean): Parsed {
-  return new Papa.Parser({ delimiter, newline: "\n" }).parse(text, 0, more) as unknown as Parsed;
+  return new Papa.Parser({ delimiter, newline: "\n", fastMode: false }).parse(text, 0, more) as unknown as Parsed;
 }
 
 /** The separator that splits the most lines as it splits the header. */
@@ -48,7 +49,10 @@ function findSeparator(head: string): string {
 function givenSeparator(given: string): string {
   const separator = given === "tab" || given === "\\t" ? "\t" : given;
   if (separator.length === 1 && !/["\r\n]/.test(separator)) return separator;
-  throw new SafehedgeError("option", `--separator must be one character, or tab, not ${quote(given)}.`);
+  throw new SafehedgeError("option", {
+    option: "separator",
+    cause: `must be one character, or tab, not ${quote(given)}`,
+  });
 }
 
 /** Enough text to hold a title, the header and the first rows; and whether more follows. */
@@ -70,7 +74,8 @@ function checkQuotes(name: string, { errors, data }: Parsed, linesBefore: number
   const place = `${name}, row ${linesBefore + (error.row ?? 0) + 1}`;
   throw unreadable(
     place,
-    'a quoted cell is not closed. Close it, and write a quote inside it as "". The file may be cut short',
+    "a quoted cell is not closed",
+    'Close it, and write a quote inside it as "". The file may be cut short',
   );
 }
 
@@ -85,45 +90,30 @@ export async function openCsv(source: Source, { encoding, separator: given }: Fo
   }
   if (more) checkLine(name, head.length - top.meta.cursor);
   const heading = withRowNames(readHeading(name, top.data), top.data, head, separator);
-  const topBody = new SheetBody(name, heading);
-  const fullBlocks = topBody.take(top.data);
-  const topBlocks = [...fullBlocks, ...topBody.rest()];
-  if (topBlocks.length === 0) {
-    checkQuotes(name, parse(head, separator, false), 0, false);
-    throw noRows(name, true);
-  }
-
-  // The first reading goes on from the head, which in a folder of small files is much of the work.
-  let begun: SheetBody | undefined = topBody;
-  const { cursor } = top.meta;
 
   async function* blocks(): AsyncIterable<Block> {
-    const body = begun ?? new SheetBody(name, heading);
-    let skipped = begun ? cursor : 0;
-    begun = undefined;
-    if (skipped > 0) yield* fullBlocks;
-    const take = (text: string, unfinished: boolean): [Block[], string] => {
+    const body = new SheetBody(name, heading);
+    let rest = "";
+    const take = (text: string, unfinished: boolean): Block[] => {
       const parsed = parse(text, separator, unfinished);
       checkQuotes(name, parsed, body.line, unfinished);
-      return [body.take(parsed.data), text.slice(parsed.meta.cursor)];
+      rest = text.slice(parsed.meta.cursor);
+      return body.take(parsed.data);
     };
-    let rest = "";
-    for await (const text of cleanText(source, encoding)) {
-      const [full, left] = take(rest + text.slice(skipped), true);
-      skipped = Math.max(0, skipped - text.length);
-      rest = left;
+    for await (const text of more ? cleanText(source, encoding) : [head]) {
+      // Joining makes one flat string, whose characters are quicker to reach than those of a sum.
+      const full = take([rest, text].join(""), true);
       checkLine(`${name}, row ${body.line + 1}`, rest.length);
       yield* full;
     }
-    yield* [...take(rest, false)[0], ...body.rest()];
+    yield* [...take(rest, false), ...body.rest()];
   }
 
   const plain = separator === "," || separator === NO_SEPARATOR;
   return {
     ...heading,
     format: plain ? "CSV" : `CSV, ${SEPARATORS.get(separator) ?? `separated by ${separator}`}`,
-    first: topBlocks[0],
     dotIsDecimal: plain,
-    blocks: more ? blocks : () => topBlocks,
+    blocks,
   };
 }

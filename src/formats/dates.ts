@@ -1,6 +1,7 @@
 import { DAY, isMissing, textOf } from "./cells.ts";
 import { UNREADABLE } from "./numbers.ts";
 import type { Styles } from "./table.ts";
+import { offsetOf } from "./zones.ts";
 
 export type DateOrder = NonNullable<Styles["dates"]>;
 
@@ -11,7 +12,7 @@ const MONTHS =
     .map((starts) => new RegExp(`^(?:${starts})`));
 
 const CLOCK =
-  /(?:t|,? +(?:at )?|_)(\d\d?):(\d\d)(?::(\d\d(?:[.,]\d+)?))? ?(?:([ap])\.?m\.?)? ?(?:z|utc|gmt)?(?:([-+])(\d\d):?(\d\d)?)?(?: ?(ces?t|[ecmp][sd]t|bst))?$/;
+  /(?:t|,? +(?:at )?|_)(\d\d?):(\d\d)(?::(\d\d(?:[.,]\d+)?))? ?(?:([ap])\.?m\.?)? ?(z|utc|gmt)?(?:([-+])(\d\d):?(\d\d)?)?(?: ?(ces?t|[ecmp][sd]t|bst))?$/;
 /** Hours ahead of UTC, for the zones that R and spreadsheets print by name. */
 const ZONES: Record<string, number> = {
   cet: 1,
@@ -44,12 +45,20 @@ function quarterOf(year: string, quarter: string): number {
   return dayOf(year, 3 * Number(quarter) - 2);
 }
 
-/** The Monday of an ISO week. */
-function weekOf(year: string, week: string): number {
-  const fourth = dayOf(year, 1, 4);
-  return Number(week) > 53
-    ? UNREADABLE
-    : fourth + DAY * (7 * (Number(week) - 1) - ((new Date(fourth).getUTCDay() + 6) % 7));
+function firstMondayOf(year: number): number {
+  const fourth = Date.UTC(year, 0, 4);
+  return fourth - DAY * ((new Date(fourth).getUTCDay() + 6) % 7);
+}
+
+/**
+ * The Monday of an ISO week. Other calendars, such as the epidemiological one, have a week 53 in other years, and
+ * `strftime` has a week 0. Those go on the Sunday before week 1, so that every week keeps a place of its own.
+ */
+function weekOf([, year, week, weekday = "1"]: string[]): number {
+  const [first, next] = [0, 1].map((later) => firstMondayOf(Number(year) + later));
+  if (Number(week) > 53) return UNREADABLE;
+  if (Number(week) === 0) return first - DAY / 2;
+  return Math.min(first + 7 * DAY * (Number(week) - 1), next - DAY) + DAY * (Number(weekday) - 1);
 }
 
 function inOrder([, a, b, c]: string[], order: DateOrder): number {
@@ -70,39 +79,71 @@ const FORMS: readonly [RegExp, (found: string[], order: DateOrder) => number][] 
   [/^(\p{L}{3,})[-/. ]+(\d\d?)(?:st|nd|rd|th)?[-/, ]+(\d{4}|\d\d)$/u, ([, m, d, y]) => dayOf(y, monthOf(m), Number(d))],
   [/^(\d{4})[-/ ]?q([1-4])$/, ([, y, q]) => quarterOf(y, q)],
   [/^(?:q([1-4])|([1-4])q)[-/ ]?(\d{4}|\d\d)$/, ([, q, other, y]) => quarterOf(y, q ?? other)],
-  [/^(\d{4})[- ]?w(\d\d?)$/, ([, y, w]) => weekOf(y, w)],
+  [/^(\d{4})[- ]?(?:[ek]?w|week ?)(\d\d?)(?:-([1-7]))?$/, weekOf],
   [/^(\d{4})(?:[-/ ]m?|m|[- ]?(?=\p{L}{3}))(\d\d?|\p{L}{3,})\.?$/u, ([, y, m]) => dayOf(y, monthOf(m))],
   [/^(\d\d?(?=[-/]\d{4})|\p{L}{3,}(?=[-/.' ]|\d{4}))[-/.' ]*(\d{4}|\d\d)$/u, ([, m, y]) => dayOf(y, monthOf(m))],
 ];
 
-const ISO = /^\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d:\d\d)?$/;
+const ISO = /^\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d:\d\d(?:\.0+)?(?:Z|[-+]\d\d:\d\d)?)?$/;
 
-/** A date, time, week, month or quarter as milliseconds since 1970, NaN or UNREADABLE. A time without a zone counts as UTC. */
-export function readDate(cell: string, order: DateOrder): number {
-  if (ISO.test(cell)) {
-    const pair = (at: number): number => 10 * cell.charCodeAt(at) + cell.charCodeAt(at + 1) - 528;
-    const day = dayOf(cell.slice(0, 4), pair(5), pair(8));
-    return cell.length === 10 ? day : day + timeOfDay(pair(11), pair(14), pair(17));
-  }
+/** A time as a cell gives it. */
+export interface Moment {
+  /** Milliseconds since 1970, NaN or UNREADABLE. A time without a zone counts as UTC. */
+  readonly time: number;
+  /** Milliseconds by which its zone is ahead of UTC, or NaN if it states none. */
+  readonly offset: number;
+}
+
+export function moment(local: number, offset = Number.NaN): Moment {
+  return { time: local - (offset || 0), offset };
+}
+
+/** A date, time, week, month or quarter. */
+export function readMoment(cell: string, order: DateOrder): Moment {
+  if (ISO.test(cell)) return readIso(cell);
   const shown = textOf(cell);
-  if (isMissing(shown)) return Number.NaN;
-  if (shown.length > 80) return UNREADABLE;
+  if (isMissing(shown)) return moment(Number.NaN);
+  if (shown.length > 80) return moment(UNREADABLE);
   const text = shown.toLowerCase().replace(/\s+/g, " ").replace(WEEKDAY, "");
   const clock = CLOCK.exec(text);
   const date = clock ? text.slice(0, clock.index) : text;
   for (const [form, read] of FORMS) {
     const found = form.exec(date);
-    if (found) return read(found, order) + (clock ? readClock(clock) : 0);
+    if (found) return clock ? atClock(read(found, order), clock) : moment(read(found, order));
   }
-  return UNREADABLE;
+  return moment(UNREADABLE);
+}
+
+export function readDate(cell: string, order: DateOrder): number {
+  return readMoment(cell, order).time;
+}
+
+/** Digits alone, such as 202401 or 20240131, as the start of that month or day. */
+export function readCompactDate(text: string): number {
+  const [, year, month, day = "1"] = /^((?:19|20)\d\d)(\d\d)(\d\d)?(?:\.0+)?$/.exec(text) ?? [];
+  return year === undefined ? UNREADABLE : dayOf(year, Number(month), Number(day));
+}
+
+/** One long series has a new time in every row, and nearly always in this form. */
+function readIso(text: string): Moment {
+  const pair = (at: number): number => 10 * text.charCodeAt(at) + text.charCodeAt(at + 1) - 528;
+  const day = dayOf(text.slice(0, 4), pair(5), pair(8));
+  const { length } = text;
+  if (length === 10) return moment(day);
+  const local = day + timeOfDay(pair(11), pair(14), pair(17));
+  if (length > 19 && text[length - 3] === ":")
+    return moment(local, offsetOf(text[length - 6], pair(length - 5), pair(length - 2)));
+  return moment(local, text[length - 1] === "Z" ? 0 : Number.NaN);
 }
 
 function timeOfDay(hours: number, minutes: number, seconds: number): number {
   return hours > 24 || minutes > 59 || seconds >= 61 ? UNREADABLE : 1000 * (3600 * hours + 60 * minutes + seconds);
 }
 
-function readClock([, hour, minute, second = "0", half, sign, zoneHours, zoneMinutes = "0", zone]: string[]): number {
+function atClock(day: number, clock: string[]): Moment {
+  const [, hour, minute, second = "0", half, utc, sign, zoneHours, zoneMinutes = "0", zone] = clock;
   const hours = half ? (Number(hour) % 12) + (half === "p" ? 12 : 0) : Number(hour);
-  const ahead = sign ? Number(`${sign}1`) * (60 * Number(zoneHours) + Number(zoneMinutes)) : 60 * (ZONES[zone] ?? 0);
-  return timeOfDay(hours, Number(minute), Number(second.replace(",", "."))) - 60_000 * ahead;
+  const local = day + timeOfDay(hours, Number(minute), Number(second.replace(",", ".")));
+  if (sign) return moment(local, offsetOf(sign, Number(zoneHours), Number(zoneMinutes)));
+  return moment(local, zone ? 3_600_000 * ZONES[zone] : utc ? 0 : Number.NaN);
 }

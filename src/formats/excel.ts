@@ -31,7 +31,7 @@ async function readSheets(source: Source): Promise<Sheet[]> {
   unzipSync(new Uint8Array(bytes), { filter: measure });
   tooLarge(unpacked);
   if (!isWorkbook)
-    throw unreadable(source.name, "it is a zip archive but no .xlsx workbook. Unpack it, or save it as .xlsx or CSV");
+    throw unreadable(source.name, "it is a zip archive but no .xlsx workbook", "Unpack it, or save it as .xlsx or CSV");
   return (await readWorkbook(bytes, { trim: false })) as unknown as Sheet[];
 }
 
@@ -50,10 +50,8 @@ function chooseSheet(name: string, sheets: readonly Sheet[], wanted: string | un
       : sheets.filter(({ sheet }) => sheet.toLowerCase() === wanted.toLowerCase());
   if (fitting.length === 1) return fitting[0];
   const cause = wanted === undefined ? "several sheets hold tables" : `there is no sheet ${quote(wanted)}`;
-  throw new SafehedgeError(
-    "option",
-    `${name}: ${cause}. Choose one with --sheet: ${filled.map(({ sheet }) => quote(sheet)).join(", ")}.`,
-  );
+  const choose = { option: "sheet", among: (tables.length > 0 ? tables : filled).map(({ sheet }) => sheet) };
+  throw new SafehedgeError("option", { place: name, cause, remedies: [{ advice: "Choose one", choose }] });
 }
 
 /** A workbook stores times as fractions of a day, so they are rounded to the second, and to days where a column has only those. */
@@ -82,14 +80,12 @@ export async function openExcel(source: Source, options: FormatOptions): Promise
   const heading = readHeading(name, data.slice(0, 1000));
   const body = new SheetBody(name, heading);
   const blocks = [...body.take(data), ...body.rest()];
-  if (blocks.length === 0) throw noRows(name, true);
   const others = sheets
     .filter((other) => other.sheet !== sheet && other.data.length > 0)
-    .map((other) => ({ what: `sheet ${quote(other.sheet)}`, reason: "only one sheet is read (--sheet)" }));
+    .map((other) => ({ what: `sheet ${quote(other.sheet)}`, reason: "only one sheet is read" }));
   return {
     format: `Excel, sheet ${quote(sheet)}`,
     header: heading.header,
-    first: blocks[0],
     leftOut: [...others, ...heading.leftOut],
     dotIsDecimal: false,
     blocks: () => blocks,

@@ -78,7 +78,8 @@ export function readHeading(name: string, rows: readonly SheetRow[]): Heading {
   if (header.every(isValue) && header.some((text) => /[^\d]/.test(text))) {
     throw unreadable(
       `${name}, row ${index + 1}`,
-      "it holds values where the header should be. Add a row that names the columns",
+      "it holds values where the header should be",
+      "Add a row that names the columns",
     );
   }
   const titles = [...rows.slice(0, index).keys()].filter((above) => !isEmptyRow(rows[above]));

@@ -1,7 +1,9 @@
+import { cellOf } from "./cells.ts";
 import {
   type Block,
   blockOfRows,
   blocksOfColumns,
+  checkLengths,
   decoding,
   type Grid,
   noRows,
@@ -29,11 +31,6 @@ function parse(text: string): unknown {
   }
   const tokens = /"[^"\\]*(?:\\.[^"\\]*)*"|(NaN|-?Infinity|(?<![\d.eE+-])\d{16,}(?![\d.eE]))/g;
   return JSON.parse(text.replace(tokens, (token, bare) => (bare ? `"${bare}"` : token)));
-}
-
-function cellOf(value: unknown): Cell {
-  if (typeof value !== "object" || value === null) return (value ?? null) as Cell;
-  return Array.isArray(value) ? "(a list)" : "(an object)";
 }
 
 function rowOf(record: Entries, header: readonly string[]): Cell[] {
@@ -67,16 +64,8 @@ function tableOf(name: string, json: unknown): Pick<Grid, "header"> & { blocks()
     return { header: [...keys], blocks: () => blocksOfRecords(records, [...keys]) };
   }
   const byColumn = (header: string[], values: unknown[][]): ReturnType<typeof tableOf> => {
-    if (values.some(({ length }) => length !== values[0].length))
-      throw unreadable(name, "its columns differ in length. Fill the gaps with null");
-    return {
-      header,
-      blocks: () =>
-        blocksOfColumns(
-          values.map((column) => column.map(cellOf)),
-          0,
-        ),
-    };
+    checkLengths(name, header, values);
+    return { header, blocks: () => blocksOfColumns(values) };
   };
   if (Array.isArray(columns) && Array.isArray(data) && data.every((row) => row?.length === columns.length)) {
     const values = columns.map((_, column) => data.map((row) => row[column]));
@@ -94,7 +83,7 @@ function tableOf(name: string, json: unknown): Pick<Grid, "header"> & { blocks()
       return byColumn(["", ...labels], [keys, ...labels.map((label) => values.map((row) => rowOf(row, [label])[0]))]);
     return byColumn(["", ...keys], [labels, ...values.map((column) => rowOf(column, labels))]);
   }
-  throw unreadable(name, 'it is JSON, but not a table. Give an array of records, such as [{"actual": 1, "a": 2}]');
+  throw unreadable(name, "it is JSON, but not a table", 'Give an array of records, such as [{"actual": 1, "a": 2}]');
 }
 
 export async function openJson(source: Source, { encoding }: FormatOptions): Promise<Grid> {
@@ -107,9 +96,7 @@ export async function openJson(source: Source, { encoding }: FormatOptions): Pro
   }
   if (text.trim() === "") throw noRows(name, false);
   const table = tableOf(name, await decoding(name, "JSON", () => parse(text)));
-  const [first] = table.blocks();
-  if (!first) throw noRows(name, false);
-  return { ...table, format: "JSON", first, leftOut: [], dotIsDecimal: true };
+  return { ...table, format: "JSON", leftOut: [], dotIsDecimal: true };
 }
 
 /** The records in each piece of text, with their line numbers. */
@@ -147,7 +134,7 @@ function recordOf(text: string): Entries | undefined {
 }
 
 function refuseLine(place: string): never {
-  throw unreadable(place, "it is not one JSON object. Mend or delete the line; the file may be cut short");
+  throw unreadable(place, "it is not one JSON object", "Mend or delete the line; the file may be cut short");
 }
 
 /** Whether text that starts like JSON has one flat record on its first line. */
@@ -176,7 +163,5 @@ export async function openJsonLines(source: Source, { encoding }: FormatOptions)
     }
     if (rows.length > 0) yield blockOfRows(rows, lines);
   }
-  for await (const first of blocks())
-    return { format: "JSON Lines", header, first, leftOut: [], dotIsDecimal: true, blocks };
-  throw noRows(source.name, false);
+  return { format: "JSON Lines", header, leftOut: [], dotIsDecimal: true, blocks };
 }

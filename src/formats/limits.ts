@@ -10,9 +10,10 @@ export const LIMITS = {
   columns: 100_000,
   /** Twice what a spreadsheet can hold, since some save every empty row. */
   emptyRowsTogether: 2_100_000,
-  /** JSON and workbooks are read whole, and Parquet one row group at a time. */
+  /** JSON, workbooks and Arrow files are read whole, and Parquet one row group at a time. */
   jsonCharacters: 100 * MEGABYTE,
   workbookBytes: 400 * MEGABYTE,
+  arrowBytes: 2000 * MEGABYTE,
   rowGroupCells: 200_000_000,
   /** Binary formats inside gzip are unpacked whole. */
   gzippedBinaryBytes: 1000 * MEGABYTE,
@@ -21,7 +22,8 @@ export const LIMITS = {
 } as const;
 
 export function pastLimit(place: string, what: string, limit: number, unit: string, remedy: string): SafehedgeError {
-  return new SafehedgeError("limit", `${place}: ${what} is past the limit of ${figure(limit)} ${unit}. ${remedy}.`);
+  const cause = `${what} is past the limit of ${figure(limit)} ${unit}`;
+  return new SafehedgeError("limit", { place, cause, remedies: [{ advice: remedy }] });
 }
 
 /** Refuses gzip that unpacks to far more than any table of forecasts does. */

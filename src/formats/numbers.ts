@@ -61,3 +61,20 @@ function readDressed(cell: string, decimal: Decimal): number {
   const value = Number(`${sign}${whole.replace(/\D/g, "")}.${decimals}e${Number(exponent) - (percent ? 2 : 0)}`);
   return Number.isFinite(value) ? value : UNREADABLE;
 }
+
+export function otherMark(decimal: Decimal): Decimal {
+  return decimal === "." ? "," : ".";
+}
+
+/** With the likely mark if that reads, and else with the other. */
+export function readEitherWay(cell: Cell, likely: Decimal): number {
+  const value = readNumber(cell, likely);
+  return value === UNREADABLE ? readNumber(cell, otherMark(likely)) : value;
+}
+
+/** Yes as 1 and no as 0, in the languages whose months are known, and as databases and spreadsheets print them. */
+export function readAnswer(cell: Cell): number {
+  const word = textOf(cell);
+  if (/^(?:y|yes|t|ja|oui|s[iíì]|sim|wahr|vrai|verdadero|vero|verdadeiro|waar)$/i.test(word)) return 1;
+  return /^(?:n|no|f|nein|non|n[aã]o|nee|falsch|faux|falso|onwaar)$/i.test(word) ? 0 : UNREADABLE;
+}

@@ -1,62 +1,39 @@
 import { detached } from "../base/text.ts";
 import { CellReader } from "./cell-reader.ts";
 import { textOf, tidyName } from "./cells.ts";
-import { openCsv } from "./csv.ts";
-import { type Grid, unreadable } from "./grid.ts";
-import { openJson, openJsonLines, startsWithRecord } from "./json.ts";
+import { type Block, type Grid, noRows, rowsPerBlock } from "./grid.ts";
 import { kindOf } from "./kinds.ts";
 import { LIMITS, pastLimit } from "./limits.ts";
-import type { Batch, ColumnKind, FormatOptions, Source, Table, TableDescription } from "./table.ts";
-
-type Format = NonNullable<FormatOptions["format"]>;
-
-const OPENERS: Record<Format, (source: Source, options: FormatOptions) => Promise<Grid>> = {
-  csv: openCsv,
-  json: openJson,
-  jsonl: openJsonLines,
-  parquet: async (source) => (await import("./parquet.ts")).openParquet(source),
-  xlsx: async (source, options) => (await import("./excel.ts")).openExcel(source, options),
-};
-
-/** How files start that safehedge does not read, and what to do with them. */
-const UNREAD_FORMATS = [
-  ["\xd0\xcf\x11\xe0", "an old or password-protected Excel file. Save it as .xlsx or CSV"],
-  ["ARROW", "an Arrow or Feather file. Save it as Parquet"],
-  ["BZh9", "packed with bzip2. Unpack it, or pack it with gzip"],
-  ["\xfd7zXZ", "packed with xz. Unpack it, or pack it with gzip"],
-  ["\x28\xb5\x2f\xfd", "packed with Zstandard. Unpack it, or pack it with gzip"],
-];
-
-/** A file's first bytes outrank its name. */
-async function formatOf(source: Source, encoding: string | undefined): Promise<Format> {
-  const signature = String.fromCharCode(...source.head);
-  const ending = /\.(\w+)(?:\.gz)?$/.exec(source.name.toLowerCase())?.[1] ?? "";
-  if (signature.startsWith("PK\x03\x04")) return "xlsx";
-  const [, unread] = UNREAD_FORMATS.find(([start]) => signature.startsWith(start)) ?? [];
-  if (unread) throw unreadable(source.name, `it is ${unread}`);
-  if (signature.startsWith("PAR1\x15") || ending === "parquet") return "parquet";
-  if (ending === "xlsx") return "xlsx";
-  if (ending === "csv" || ending === "tsv") return "csv";
-  let start = "";
-  for await (const text of source.text(encoding)) {
-    start += text;
-    if (text.includes("\n") || start.length > LIMITS.lineCharacters) break;
-  }
-  if ((ending === "jsonl" || ending === "ndjson") && !/^\s*\[/.test(start)) return "jsonl";
-  if (!ending.includes("json") && !/^\s*(?:\{|\[\s*[{\]])/.test(start)) return "csv";
-  return startsWithRecord(start) ? "jsonl" : "json";
-}
+import { openGrid } from "./open-grid.ts";
+import type { Batch, Cell, ColumnKind, FormatOptions, Table, TableDescription, TableSource } from "./table.ts";
 
 /** Opens a table in any format that safehedge reads. */
-export async function openTable(source: Source, options: FormatOptions = {}): Promise<Table> {
-  const format = options.format ?? (await formatOf(source, options.encoding));
-  return new GridTable(source.name, await OPENERS[format](source, options), options);
+export async function openTable(source: TableSource, options: FormatOptions = {}): Promise<Table> {
+  const { name } = source;
+  const grid = await openGrid(source, options);
+  if (grid.header.some(({ length }) => length > LIMITS.cellCharacters)) {
+    throw pastLimit(name, "a column's name", LIMITS.cellCharacters, "characters", "Shorten it");
+  }
+  if (grid.header.length === 0) throw noRows(name, false);
+  const reading = (async function* () {
+    yield* grid.blocks();
+  })();
+  const first: Block[] = [];
+  for (let rows = 0; rows < rowsPerBlock(grid.header.length); ) {
+    const { done, value } = await reading.next();
+    if (done) break;
+    first.push(value);
+    rows += value.length;
+  }
+  if (first.length === 0) throw noRows(name, true);
+  return new GridTable(name, grid, options, first, reading);
 }
 
 class GridTable implements Table {
   readonly header: readonly string[];
+  readonly types: Table["types"];
   private readonly reader: CellReader;
-  private firstCells: string[][] | undefined;
+  private firstTexts: string[][] | undefined;
   private firstKinds: ColumnKind[] | undefined;
   private rows = 0;
 
@@ -64,17 +41,18 @@ class GridTable implements Table {
     readonly name: string,
     private readonly grid: Grid,
     options: FormatOptions,
+    private readonly first: readonly Block[],
+    /** What follows `first`. The first reading goes on from there, which in a folder of small files is half the work. */
+    private begun: AsyncIterable<Block> | undefined,
   ) {
-    if (grid.header.some(({ length }) => length > LIMITS.cellCharacters)) {
-      throw pastLimit(name, "a column's name", LIMITS.cellCharacters, "characters", "Shorten it");
-    }
     this.header = grid.header.map((column) => detached(tidyName(column)));
-    this.reader = new CellReader(name, grid, options);
+    this.types = grid.types ?? [];
+    this.reader = new CellReader(name, grid, options, (column) => this.firstCells(column));
   }
 
   get sample(): readonly (readonly string[])[] {
-    this.firstCells ??= this.header.map((_, column) => this.grid.first.column(column).map(textOf));
-    return this.firstCells;
+    this.firstTexts ??= this.header.map((_, column) => this.reader.numbers.blank(this.firstCells(column)).map(textOf));
+    return this.firstTexts;
   }
 
   get kinds(): readonly ColumnKind[] {
@@ -82,21 +60,32 @@ class GridTable implements Table {
     return this.firstKinds;
   }
 
+  sampleNumbers(column: number): Float64Array {
+    return this.reader.numbers.sample(column);
+  }
+
+  isMissing(text: string): boolean {
+    return this.reader.numbers.isMissing(text);
+  }
+
   async *batches({ numbers, times }: Parameters<Table["batches"]>[0]): AsyncIterable<Batch> {
-    const { decimals, orders } = this.reader;
+    const { reader, begun } = this;
+    this.begun = undefined;
     let rows = 0;
-    for await (const block of this.grid.blocks()) {
-      if (!decimals.isSettled(numbers)) await decimals.settle(block, numbers);
-      if (!orders.isSettled(times)) await orders.settle(block, times);
-      rows += block.length;
-      this.rows = Math.max(this.rows, rows);
-      yield this.reader.batch(block);
+    for (const blocks of begun ? [this.first, begun] : [this.grid.blocks()]) {
+      for await (const block of blocks) {
+        if (!reader.numbers.decimals.isSettled(numbers)) await reader.numbers.decimals.settle(block, numbers);
+        if (!reader.times.isSettled(times)) await reader.times.settle(block, times);
+        rows += block.length;
+        this.rows = Math.max(this.rows, rows);
+        yield reader.batch(block);
+      }
     }
   }
 
   describe(): TableDescription {
-    const { decimals, orders, dated } = this.reader;
-    const styles = { decimal: decimals.common, dates: orders.common };
+    const { numbers, times } = this.reader;
+    const styles = { decimal: numbers.decimals.common, ...times.styles };
     const words = [
       this.grid.format,
       styles.decimal === "," ? "decimal commas" : "",
@@ -107,8 +96,12 @@ class GridTable implements Table {
       format: words.filter(Boolean).join(", "),
       rows: this.rows,
       styles,
-      dated: [...dated.values()].includes(true),
+      dated: times.dated,
       leftOut: this.grid.leftOut,
     };
+  }
+
+  private firstCells(column: number): Cell[] {
+    return this.first.flatMap((block) => Array.from(block.column(column))).slice(0, rowsPerBlock(this.header.length));
   }
 }

@@ -53,7 +53,7 @@ export class SheetBody {
         ? "Complete or delete the row; the file may be cut short"
         : "Name every column, and put quotes around any cell that holds the separator";
     const cause = `it has ${counted(Math.max(reachOf(row), Math.min(row.length, columns)), "cell")}, starting with ${quote(textOf(row[0]))}, but the header has ${columns}`;
-    throw unreadable(`${this.name}, row ${this.line}`, `${cause}. ${remedy}`);
+    throw unreadable(`${this.name}, row ${this.line}`, cause, remedy);
   }
 }
 

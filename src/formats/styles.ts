@@ -1,7 +1,8 @@
-import { quote } from "../base/errors.ts";
+import { quote, type Remedy } from "../base/errors.ts";
+import { DAY } from "./cells.ts";
 import { type DateOrder, readDate } from "./dates.ts";
-import { type Block, type Grid, unreadable } from "./grid.ts";
-import { type Decimal, readNumber, UNREADABLE } from "./numbers.ts";
+import { type Block, type Grid, type Place, placeOfCell, unreadable } from "./grid.ts";
+import { type Decimal, UNREADABLE } from "./numbers.ts";
 
 /** Two ways in which a file may spell something. */
 export interface Question<S> {
@@ -11,18 +12,25 @@ export interface Question<S> {
   readonly matters: RegExp;
   /** Text that passes this proves the first style. */
   readonly proves?: RegExp;
-  /** Completes "... may be", with the flags that settle it. */
+  /** The answer that a file's values favour as a whole, given each style's reading of them; and whether that is sure. */
+  favoured?(readings: readonly (readonly number[])[]): { answer: S; sure: boolean } | undefined;
+  /** Completes "... may be". */
   readonly doubt: string;
+  /** What gives each answer. */
+  readonly remedies: readonly Remedy[];
 }
 
-export function decimalQuestion(dotIsDecimal: boolean): Question<Decimal> {
+export function decimalQuestion(dotIsDecimal: boolean, read: Question<Decimal>["read"]): Question<Decimal> {
   return {
     answers: [".", ","],
-    read: readNumber,
+    read,
     matters: /[.,]/,
     proves: dotIsDecimal ? /^[^,]*\.[^,]*$/ : undefined,
-    doubt:
-      "a decimal or have a thousands mark, and no row settles it. Give the decimal mark: --decimal . or --decimal ,",
+    doubt: "a decimal or have a thousands mark",
+    remedies: [
+      { advice: "If the decimal mark is a dot", set: { decimal: "." } },
+      { advice: "If the decimal mark is a comma", set: { decimal: "," } },
+    ],
   };
 }
 
@@ -30,8 +38,27 @@ export const dateQuestion: Question<DateOrder> = {
   answers: ["dmy", "mdy"],
   read: readDate,
   matters: /(?:^|\s)\d\d?[-/. ]+\d\d?[-/. ]+\d\d/,
-  doubt: "day first or month first, and no row settles it. Give --dates dmy or --dates mdy",
+  favoured: monthlyReading,
+  doubt: "day first or month first",
+  remedies: [
+    { advice: "If the day comes first", set: { dates: "dmy" } },
+    { advice: "If the month comes first", set: { dates: "mdy" } },
+  ],
 };
+
+/**
+ * Dates on the same day of several months are, the other way round, a few days of one month. Within a year those
+ * could be daily data. Over several years they would be the same few days of each, which nobody forecasts.
+ */
+function monthlyReading(readings: readonly (readonly number[])[]): { answer: DateOrder; sure: boolean } | undefined {
+  for (const [index, times] of readings.entries()) {
+    const distinct = (part: (date: Date) => number): number => new Set(times.map((time) => part(new Date(time)))).size;
+    const isMonthly = distinct((date) => date.getUTCDate()) === 1 && distinct((date) => date.getUTCMonth()) > 2;
+    if (isMonthly && times.every((time) => time % DAY === 0))
+      return { answer: dateQuestion.answers[index], sure: distinct((date) => date.getUTCFullYear()) > 1 };
+  }
+  return undefined;
+}
 
 export interface Preference<S> {
   readonly given: S | undefined;
@@ -40,14 +67,21 @@ export interface Preference<S> {
   readonly orderOnly?: boolean;
 }
 
+interface Doubt {
+  readonly text: string;
+  readonly place: Place;
+}
+
 /** Finds each column's style from its own cells, or else from those of the other columns. */
 export class StyleFinder<S> {
   /** The style of the file as a whole, once something has shown it. */
   common: S | undefined;
   private readonly shown = new Map<number, S>();
   /** Per column, the first cell with two readings. */
-  private readonly doubts = new Map<number, { text: string; line: number }>();
+  private readonly doubts = new Map<number, Doubt>();
   private harmless = false;
+  /** The style to read with while none is sure. */
+  private likely: S;
 
   constructor(
     private readonly question: Question<S>,
@@ -56,27 +90,33 @@ export class StyleFinder<S> {
     private readonly grid: Grid,
   ) {
     this.common = preference.given;
+    [this.likely] = question.answers;
   }
 
   of(column: number): S {
-    return this.shown.get(column) ?? this.common ?? this.question.answers[0];
+    return this.shown.get(column) ?? this.common ?? this.likely;
   }
 
   /** Makes sure that these columns of a block have one reading, reading the whole file if it must. */
   async settle(block: Block, columns: readonly number[]): Promise<void> {
     if (this.isSettled(columns) || this.look(block, columns) === undefined) return;
-    const seen = this.preference.orderOnly ? new Set<string>() : undefined;
+    const { answers, read, favoured, doubt, remedies } = this.question;
+    const seen = new Set<string>();
     for await (const ahead of this.grid.blocks()) {
       if (this.look(ahead, columns) === undefined) return;
-      if (seen) for (const column of columns) for (const cell of ahead.column(column)) seen.add(String(cell));
+      if (!favoured) continue;
+      for (const column of columns) for (const cell of Array.from(ahead.column(column))) seen.add(String(cell));
     }
-    this.common = this.preference.remembered;
-    this.harmless = seen !== undefined && this.sortAlike([...seen]);
+    const texts = [...seen].filter((text) => Number.isFinite(read(text, answers[0])));
+    const readings = answers.map((style) => texts.map((text) => read(text, style)));
+    const { answer = this.likely, sure } = favoured?.(readings) ?? {};
+    this.common = this.preference.remembered ?? (sure ? answer : undefined);
+    this.likely = answer;
+    this.harmless = this.preference.orderOnly === true && sortAlike(readings);
     if (this.isSettled(columns)) return;
-    const column = this.look(block, columns) as number;
-    const { text, line } = this.doubts.get(column) as { text: string; line: number };
-    const place = `${this.name}, row ${line}, column ${quote(this.grid.header[column])}`;
-    throw unreadable(place, `${quote(text)} may be ${this.question.doubt}`);
+    const { text, place } = this.doubts.get(this.look(block, columns) as number) as Doubt;
+    const likeliestFirst = answer === answers[0] ? remedies : remedies.toReversed();
+    throw unreadable(place, `${quote(text)} may be ${doubt}, and no row settles it`, ...likeliestFirst);
   }
 
   isSettled(columns: readonly number[]): boolean {
@@ -105,18 +145,14 @@ export class StyleFinder<S> {
         this.shown.set(column, answers[one === UNREADABLE ? 1 : 0]);
         return;
       }
-      if (!this.doubts.has(column)) this.doubts.set(column, { text, line: block.line(row) });
+      if (!this.doubts.has(column))
+        this.doubts.set(column, { text, place: placeOfCell(this.name, block, row, this.grid.header[column]) });
     }
   }
+}
 
-  private sortAlike(texts: readonly string[]): boolean {
-    const { answers, read } = this.question;
-    const pairs = texts
-      .map((text) => answers.map((style) => read(text, style)))
-      .filter(([one]) => Number.isFinite(one));
-    pairs.sort((a, b) => a[0] - b[0]);
-    return pairs.every(
-      (pair, i) => i === 0 || Math.sign(pair[0] - pairs[i - 1][0]) === Math.sign(pair[1] - pairs[i - 1][1]),
-    );
-  }
+function sortAlike([one, other]: readonly (readonly number[])[]): boolean {
+  const order = [...one.keys()].sort((a, b) => one[a] - one[b]);
+  const step = (values: readonly number[], i: number): number => Math.sign(values[order[i]] - values[order[i - 1]]);
+  return order.every((_, i) => i === 0 || step(one, i) === step(other, i));
 }

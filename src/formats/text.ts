@@ -11,7 +11,12 @@ export async function* cleanText(source: Source, encoding: string | undefined): 
     if (text.includes("\0")) {
       throw unreadable(
         source.name,
-        "it holds zero bytes, so it is not plain text. If it is UTF-16 without a byte-order mark, give --encoding utf-16le; otherwise save it again as CSV",
+        "it holds zero bytes, so it is not plain text",
+        {
+          advice: "If it is UTF-16 without a byte-order mark",
+          choose: { option: "encoding", among: ["utf-16le", "utf-16be"] },
+        },
+        "Save it again as CSV",
       );
     }
     const bad = text.indexOf("\ufffd");
@@ -19,7 +24,11 @@ export async function* cleanText(source: Source, encoding: string | undefined): 
       const near = JSON.stringify(text.slice(Math.max(0, bad - 15), bad + 15));
       throw unreadable(
         source.name,
-        `it is not valid ${encoding ?? "UTF-8"} near ${near}. Name its encoding, such as --encoding windows-1252`,
+        `it is not valid ${encoding ?? "UTF-8"} near ${near}`,
+        ...(encoding === undefined
+          ? [{ advice: "If it was saved in Western Europe or the Americas", set: { encoding: "windows-1252" } }]
+          : []),
+        { advice: "Name its encoding", choose: { option: "encoding" } },
       );
     }
     yield text.includes("\r") ? text.replace(/\r\n?/g, "\n") : text;

@@ -7,9 +7,13 @@ import type { Cell, OutputFormat, Sink, TableWriter } from "./table.ts";
 export function outputFormatOf(path: string): OutputFormat {
   const ending = /\.(\w+)$/.exec(path.toLowerCase())?.[1] ?? "";
   if (ending === "parquet" || ending === "pq") return "parquet";
+  if (ending === "arrow" || ending === "feather" || ending === "ipc") return "arrow";
   if (ending === "jsonl" || ending === "ndjson") return "jsonl";
-  if (!["json", "xlsx", "xls", "tsv", "gz", "zip", "feather", "arrow", "html"].includes(ending)) return "csv";
-  throw new SafehedgeError("option", `Cannot write ${path} as .${ending}. End its name in .csv, .parquet or .jsonl.`);
+  if (!["json", "xlsx", "xls", "tsv", "gz", "zip", "arrows", "html"].includes(ending)) return "csv";
+  throw new SafehedgeError("option", {
+    cause: `Cannot write ${path} as .${ending}`,
+    remedies: [{ advice: "End its name in .csv, .parquet, .arrow or .jsonl" }],
+  });
 }
 
 function jsonOf(cell: Cell): string {
@@ -34,6 +38,7 @@ function jsonLinesWriter(sink: Sink): TableWriter {
 }
 
 export async function createWriter(format: OutputFormat, sink: Sink): Promise<TableWriter> {
-  if (format === "parquet") return new (await import("./parquet-writer.ts")).ParquetTableWriter(sink);
+  if (format === "parquet") return (await import("./parquet/writer.ts")).parquetWriter(sink);
+  if (format === "arrow") return (await import("./arrow/writer.ts")).arrowWriter(sink);
   return format === "jsonl" ? jsonLinesWriter(sink) : new CsvWriter(sink);
 }

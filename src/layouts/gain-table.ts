@@ -1,6 +1,6 @@
 import { quote, SafehedgeError } from "../base/errors.ts";
 import { openTable } from "../formats/open-table.ts";
-import type { Batch, FormatOptions, OutputColumn, Source } from "../formats/table.ts";
+import type { Batch, FormatOptions, OutputColumn, TableSource } from "../formats/table.ts";
 import { whyNoForecast } from "./bystanders.ts";
 import type { LayoutOptions, Reading } from "./dataset.ts";
 import { Header, listed } from "./header.ts";
@@ -33,7 +33,7 @@ export interface GainTable {
   describe(): Reading;
 }
 
-export async function openGainTable(source: Source, options: GainTableOptions = {}): Promise<GainTable> {
+export async function openGainTable(source: TableSource, options: GainTableOptions = {}): Promise<GainTable> {
   const table = await openTable(source, options);
   checkNamedColumns([table], options);
   const roles = assignRoles(new Header(table, false), options);

@@ -1,5 +1,5 @@
 import { openTable } from "../formats/open-table.ts";
-import type { Source, Table } from "../formats/table.ts";
+import type { Table, TableSource } from "../formats/table.ts";
 import type { Dataset, LayoutOptions } from "./dataset.ts";
 import { gatheredDataset, noOutcomes } from "./gather/gathered.ts";
 import { listed } from "./header.ts";
@@ -9,7 +9,7 @@ import { assignRolesTogether } from "./several-files.ts";
 import { wideDataset } from "./wide.ts";
 
 /** Reads forecasts and outcomes from one or more tables, in whichever layout they have. */
-export async function openDataset(sources: readonly Source[], options: LayoutOptions = {}): Promise<Dataset> {
+export async function openDataset(sources: readonly TableSource[], options: LayoutOptions = {}): Promise<Dataset> {
   const several = sources.length > 1;
   const opened: Table[] = [];
   for (const source of sources)

@@ -2,7 +2,7 @@ import { SafehedgeError } from "../base/errors.ts";
 import { figure } from "../base/text.ts";
 import type { BacktestData } from "../engine/backtest.ts";
 import { type Forecasts, widthOf } from "../engine/chunk.ts";
-import type { Source } from "../formats/table.ts";
+import type { TableSource } from "../formats/table.ts";
 import type { LayoutOptions, Reading, Rows } from "./dataset.ts";
 import { openDataset } from "./open-dataset.ts";
 
@@ -53,7 +53,7 @@ function joined(arrays: readonly (Float64Array | undefined)[]): Float64Array | u
 
 /** Reads files whole, as the data that `backtest` and `compare` take. Of points with intervals, it gives the points. */
 export async function readForecasts(
-  sources: Source | readonly Source[],
+  sources: TableSource | readonly TableSource[],
   options: LayoutOptions = {},
 ): Promise<ForecastData> {
   const dataset = await openDataset([sources].flat(), options);

@@ -1,35 +1,40 @@
 import * as fs from "node:fs";
 import { pipeline, type Readable } from "node:stream";
+import { setImmediate } from "node:timers/promises";
 import { DecodeStream } from "encoding-sniffer";
 import { SafehedgeError } from "../base/errors.ts";
 import { checkEncoding, isGzip } from "../formats/bytes.ts";
+import { unreadable } from "../formats/grid.ts";
 import { checkUnpacked, LIMITS } from "../formats/limits.ts";
 import type { Source } from "../formats/table.ts";
 import { Draft } from "./draft.ts";
 
-const CAUSES: Record<string, string> = {
-  ENOENT: "there is no such file. Check its name and folder",
-  ENOTDIR: "there is no such file. Check its name and folder",
-  EACCES: "permission is denied. Make it readable",
-  EISDIR: "it is a folder. Name the files in it",
-  Z_BUF_ERROR: "the gzip data is cut short. Pack or download it again",
-  Z_DATA_ERROR: "the gzip data is damaged. Pack or download it again",
+const CAUSES: Record<string, [cause: string, advice: string]> = {
+  ENOENT: ["there is no such file", "Check its name and folder"],
+  ENOTDIR: ["there is no such file", "Check its name and folder"],
+  EACCES: ["permission is denied", "Make it readable"],
+  EISDIR: ["it is a folder", "Name the files in it"],
+  Z_BUF_ERROR: ["the gzip data is cut short", "Pack or download it again"],
+  Z_DATA_ERROR: ["the gzip data is damaged", "Pack or download it again"],
 };
 
 export function cannotRead(name: string, error: unknown): unknown {
   const { code, message } = error as NodeJS.ErrnoException;
   if (error instanceof SafehedgeError || code === undefined) return error;
-  return new SafehedgeError("input", `Cannot read ${name}: ${CAUSES[code] ?? message}.`);
+  const [cause, ...advice] = CAUSES[code] ?? [message];
+  return unreadable(`Cannot read ${name}`, cause, ...advice);
 }
 
-const KEEP_OPEN = { read: fs.read, close: (_descriptor: number, done: () => void) => done() };
+/** Small enough for its text, and the cells cut from it, to die young. */
+const PIECE_BYTES = 65_536;
 
-/** A file on disk. It is opened for each reading, so that a hub's thousands of files hold no descriptors. */
+/** A file on disk. It is opened for each piece, so that a hub's thousands of half-read files hold no descriptors. */
 export class FileSource implements Source {
   position = 0;
   head: Uint8Array;
   readonly size: number;
   readonly gzipped: boolean;
+  private readonly inode: number | undefined;
 
   /** Use `fileSource`. What can be read only once is read from its `copy`. */
   constructor(
@@ -37,7 +42,9 @@ export class FileSource implements Source {
     readonly name: string,
     private readonly copy?: Draft,
   ) {
-    this.size = copy?.size ?? fs.statSync(path).size;
+    const stats = copy ? undefined : fs.statSync(path);
+    this.size = (copy ?? (stats as fs.Stats)).size;
+    this.inode = stats?.ino;
     this.head = new Uint8Array(this.read(0, 8));
     this.gzipped = isGzip(this.head);
   }
@@ -62,11 +69,10 @@ export class FileSource implements Source {
   /** The content's bytes, unpacked. */
   async *content(most?: number): AsyncIterable<Uint8Array> {
     const zlib = this.gzipped ? await import("node:zlib") : undefined;
-    const file = fs.createReadStream(this.path, this.copy && { fd: this.copy.descriptor, start: 0, fs: KEEP_OPEN });
+    const file = this.pieces();
     let unpacked = 0;
     try {
-      for await (const piece of zlib ? pipeline(file, zlib.createGunzip({ chunkSize: 65_536 }), ignore) : file) {
-        this.position = file.bytesRead;
+      for await (const piece of zlib ? pipeline(file, zlib.createGunzip({ chunkSize: PIECE_BYTES }), ignore) : file) {
         unpacked += piece.length;
         if (zlib) checkUnpacked(this.name, unpacked, this.size, most);
         yield piece;
@@ -81,15 +87,28 @@ export class FileSource implements Source {
     this.copy?.close();
   }
 
+  private async *pieces(): AsyncGenerator<Uint8Array> {
+    for (let at = 0; at < this.size; at += PIECE_BYTES) {
+      // Reading does not wait, so signals and other threads' messages get their turn here.
+      await setImmediate();
+      this.position = Math.min(at + PIECE_BYTES, this.size);
+      yield Buffer.from(this.read(at, this.position));
+    }
+  }
+
   private read(start: number, end = this.size): ArrayBuffer {
     const bytes = new Uint8Array(Math.max(0, Math.min(end, this.size) - start));
-    const descriptor = this.copy?.descriptor ?? fs.openSync(this.path, "r");
+    let descriptor = this.copy?.descriptor;
     try {
-      fs.readSync(descriptor, bytes, 0, bytes.length, start);
+      descriptor ??= fs.openSync(this.path, "r");
+      const isSame = this.copy || fs.fstatSync(descriptor).ino === this.inode;
+      if (isSame && fs.readSync(descriptor, bytes, 0, bytes.length, start) === bytes.length) return bytes.buffer;
+    } catch (error) {
+      throw cannotRead(this.name, error);
     } finally {
-      if (!this.copy) fs.closeSync(descriptor);
+      if (!this.copy && descriptor !== undefined) fs.closeSync(descriptor);
     }
-    return bytes.buffer;
+    throw unreadable(this.name, "it was replaced or cut while it was being read", "Run again once it is written");
   }
 }
 

@@ -123,7 +123,7 @@ test("without times, the growing file works and anything else is refused", async
 test("styles are remembered for a file too short to show them", async () => {
   const { state } = await combineFiles("time;actual;a;b\n31/01/2024;1,5;1;3\n", { state: null });
   const today = "time;actual;a;b\n01/02/2024;;1,250;1,250\n";
-  await expect(combineFiles(today, { state: null })).rejects.toThrow("--decimal");
+  await expect(combineFiles(today, { state: null })).rejects.toThrow("decimal mark");
   expect((await combineFiles(today, { state, convex: undefined })).summary.series[0].next[0].baseline).toBe(1.25);
 });
 

@@ -61,7 +61,7 @@ describe("the example gives the same result", async () => {
 
   test("in Windows-1252, once that is named", async () => {
     const bytes = Buffer.from(text.replace("trend", "trénd"), "latin1");
-    await expect(run(bytes)).rejects.toThrow("--encoding");
+    await expect(run(bytes)).rejects.toThrow('encoding: "windows-1252"');
     const named = await run(bytes, { encoding: "windows-1252" });
     expect([named.combined, named.summary.reading.experts.at(-1)]).toEqual([combined, "trénd"]);
   });
@@ -72,7 +72,7 @@ describe("styles", () => {
 
   test("two readings of a number are refused, and a flag settles them", async () => {
     const file = csv([["actual", "a", "b"], ...filler], ";");
-    await expect(run(file)).rejects.toThrow(/row 2, column "actual": "1,234".*--decimal/);
+    await expect(run(file)).rejects.toThrow(/row 2, column "actual": "1,234".*decimal: "."/);
     expect((await run(file, { decimal: "." })).combined[0]).toBe(1200);
   });
 
@@ -85,13 +85,13 @@ describe("styles", () => {
     expect((await run("actual,a,b\n1.234,1.000,3.000\n")).combined).toEqual([2]));
 
   test("a row that contradicts the style is refused", async () => {
-    await expect(run("actual;a\n1,5;2,5\n1.5;2\n")).rejects.toThrow(/row 3.*--decimal/);
-    await expect(run("time,actual,a\n31/01/2024,1,1\n01/31/2024,1,1\n")).rejects.toThrow(/row 3.*--dates/);
+    await expect(run("actual;a\n1,5;2,5\n1.5;2\n")).rejects.toThrow(/row 3.*option decimal/);
+    await expect(run("time,actual,a\n31/01/2024,1,1\n01/31/2024,1,1\n")).rejects.toThrow(/row 3.*option dates/);
   });
 
   test("two readings of a date are refused only where they would change the order", async () => {
     const file = (...dates) => csv([["time", "actual", "a", "b"], ...dates.map((date) => [date, 1, 1, 3])]);
-    await expect(run(file("03/04/2024", "04/03/2024"))).rejects.toThrow("--dates dmy or --dates mdy");
+    await expect(run(file("03/04/2024", "04/03/2024"))).rejects.toThrow(/dates: "dmy".*dates: "mdy"/);
     expect((await run(file("03/04/2024", "04/03/2024"), { dates: "dmy" })).combined[1]).toBe(2);
     expect((await run(file("01/02/2024", "01/03/2024"))).combined[0]).toBe(2);
   });

@@ -61,5 +61,5 @@ test("Parquet keeps the types of keys", async () => {
 
 test("an ending that we cannot honour is refused", () => {
   expect(["a.CSV", "a.parquet", "a.ndjson", "a"].map(outputFormatOf)).toEqual(["csv", "parquet", "jsonl", "csv"]);
-  expect(() => outputFormatOf("a.xlsx")).toThrow(".csv, .parquet or .jsonl");
+  expect(() => outputFormatOf("a.xlsx")).toThrow(".csv, .parquet, .arrow or .jsonl");
 });

@@ -136,7 +136,7 @@ describe("hours in a column of their own", () => {
 });
 
 test.each([
-  ["ARROW1\0\0", "Feather"],
+  ["FEA1\0\0", "Feather"],
   ["BZh91AY&SY\0", "bzip2"],
 ])("a file that starts %j is refused by its format's name", (content, name) =>
   expect(run(content)).rejects.toThrow(name),
