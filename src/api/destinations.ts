@@ -1,3 +1,4 @@
+import { ColumnCollector } from "../formats/memory.ts";
 import type { Cell, OutputFormat, TableWriter } from "../formats/table.ts";
 import { createWriter, outputFormatOf } from "../formats/writers.ts";
 import type { Outputs } from "../node/outputs.ts";
@@ -21,7 +22,17 @@ export function tableDestination(
   where: Destination | undefined,
   format?: OutputFormat,
 ): TableDestination | undefined {
-  if (typeof where !== "string") return undefined;
+  if (!where) return undefined;
+  if (where === true) {
+    let collector = new ColumnCollector();
+    return {
+      async open() {
+        collector = new ColumnCollector();
+        return collector;
+      },
+      columns: () => collector.columns(),
+    };
+  }
   const chosen = format ?? (where === "-" ? "csv" : outputFormatOf(where));
   const draft = outputs.open(where, option);
   return { open: () => createWriter(chosen, draft.begin()), columns: () => undefined };

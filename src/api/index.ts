@@ -1,6 +1,7 @@
 // `safehedge/jobs`: what the command line does, for Node programs.
 export { type ErrorCode, type Problem, type Remedy, SafehedgeError } from "../base/errors.ts";
 export { withRemedy } from "../base/remedies.ts";
+export type { Columns } from "../formats/memory.ts";
 export type { CompareSummary } from "../jobs/compare.ts";
 export type { Status } from "../jobs/daily/status.ts";
 export type { Summary } from "../jobs/summary.ts";

@@ -1,16 +1,19 @@
 import { SafehedgeError } from "../base/errors.ts";
-import type { Source as TableSource } from "../formats/table.ts";
+import { isList } from "../engine/arguments.ts";
+import { type Columns, columnsSource } from "../formats/memory.ts";
+import type { TableSource } from "../formats/table.ts";
 import type { Dataset } from "../layouts/dataset.ts";
 import type { HubOptions } from "../layouts/hub/open-hub.ts";
 import type { Submission } from "../layouts/hub/submission.ts";
 import { openDataset } from "../layouts/open-dataset.ts";
+import type { FolderSource } from "../node/folder-source.ts";
 import type { Outputs } from "../node/outputs.ts";
 import { isFolder, looksLikeHub } from "../node/paths.ts";
 import { FileSource, openSources } from "../node/sources.ts";
 import { type CombineOptions, refuseIdle } from "./options.ts";
 
 /** The path of a file or folder (`-` is standard input), a source, or columns in memory. */
-export type TableInput = string | TableSource;
+export type TableInput = string | TableSource | Columns;
 
 /** One table, several that belong together, or the folder of a hub. */
 export type Input = TableInput | readonly TableInput[];
@@ -36,11 +39,13 @@ export class Tables {
   constructor(input: Input) {
     const given: readonly unknown[] = Array.isArray(input) ? input : [input];
     if (given.length === 0) throw notATable();
-    this.tables = given.map((table) => {
+    this.tables = given.map((table, index) => {
       if (typeof table === "string" && table !== "") return table;
       if (typeof table !== "object" || table === null) throw notATable();
       if (isSource(table)) return table;
-      throw notATable();
+      const columns = Object.values(table);
+      if (Array.isArray(table) || !columns.some(isList)) throw notATable();
+      return columnsSource(table as Columns, given.length > 1 ? `table ${index + 1}` : "the table");
     });
   }
 
@@ -88,11 +93,11 @@ async function openPath(path: string): Promise<TableSource> {
       remedies: [{ advice: `Give ${top} alone` }],
     });
   }
-  return (await openSources([path]))[0];
+  return (await import("../node/folder-source.ts")).folderSource(path);
 }
 
 function pathsOf(source: TableSource): string[] {
-  const files = [source];
+  const files = "files" in source ? (source as FolderSource).files : [source];
   return files.flatMap((file) => (file instanceof FileSource ? file.path : []));
 }
 

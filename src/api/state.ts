@@ -1,5 +1,5 @@
 import { openTable } from "../formats/open-table.ts";
-import type { FormatOptions, Source as TableSource } from "../formats/table.ts";
+import type { FormatOptions, TableSource } from "../formats/table.ts";
 import { Daily, layoutAfter } from "../jobs/daily/daily.ts";
 import { type State, stateLines } from "../jobs/daily/state-format.ts";
 import type { Dataset, LayoutOptions } from "../layouts/dataset.ts";

@@ -19,16 +19,16 @@ export function submissionDestination(
   submission: Submission | undefined,
   where: Destination,
 ): SubmissionDestination | undefined {
-  if (!submission || typeof where !== "string") return undefined;
+  if (!submission || !where) return undefined;
   const { name, format } = submission;
-  if (/\.(?:csv|parquet|arrow)$/i.test(where) || where === "-") {
+  if (where !== true && (/\.(?:csv|parquet|arrow)$/i.test(where) || where === "-")) {
     throw new SafehedgeError("option", {
       option: "submission",
       cause: `takes a folder, since the hub sets the file's name: ${name}`,
       remedies: [{ advice: "To write it in this folder", set: { submission: where.replace(/[^\\/]*$/, "") || "." } }],
     });
   }
-  const place = outputs.inFolder(where, name);
+  const place = where === true || outputs.inFolder(where, name);
   const table = tableDestination(outputs, "submission", place, format) as TableDestination;
   return {
     issued: (rows, issued) => submission.take(rows, issued),
@@ -37,7 +37,7 @@ export function submissionDestination(
       const columns = submission.columns();
       writer.write(columns);
       const size = counted(columns[0].values.length, "row");
-      return [...writer.end(), `Submission: ${place} (${size}).`];
+      return [...writer.end(), `Submission: ${place === true ? name : place} (${size}).`];
     },
     kept() {
       const columns = table.columns();

@@ -13,7 +13,7 @@ export function define(command: Command): void {
   command
     .argument(...FILES)
     .optionsGroup("Results:")
-    .option("--out <file>", "write the combined forecasts (.csv, .parquet, .jsonl, or - for standard output)")
+    .option("--out <file>", "write the combined forecasts (.csv, .parquet, .arrow, .jsonl, or - for standard output)")
     .addOption(
       new Option("--out-format <format>", "the format of --out, whatever its name").choices([
         "csv",

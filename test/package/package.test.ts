@@ -19,12 +19,35 @@ test.each(["tarball", "git"] as const)("installed from a %s, it runs the main jo
   expect(run("safehedge", ["compare", EXAMPLE, "--threads", "2"])).toContain("mlpol");
 });
 
+test("safehedge/jobs gives the command line's summaries, with reports and on threads", () => {
+  const program = `
+    import { SafehedgeError } from "safehedge";
+    import { combine, compare } from "safehedge/jobs";
+    const { summary, report } = await combine("${EXAMPLE}", { report: true });
+    const compared = await compare("${EXAMPLE}", { threads: 2 });
+    const refused = await combine("none.csv").catch((error) => error instanceof SafehedgeError);
+    console.log(JSON.stringify([summary, compared.summary, report.slice(0, 15), refused]));`;
+  const printed = ["combine", "compare"].map((job) => JSON.parse(installed.run("safehedge", [job, EXAMPLE, "--json"])));
+  const found = JSON.parse(installed.run("node", ["--input-type=module", "--eval", program]));
+  expect(found).toEqual([...printed, "<!doctype html>", true]);
+});
+
 test("its declarations type-check a user's program", () => {
   const program = `
     import { backtest, createCombiner } from "safehedge";
+    import { combine, compare, status } from "safehedge/jobs";
     import { readForecasts, blobSource } from "safehedge/readers";
     const value: number = createCombiner({ experts: ["a"] }).predict({ a: 1 }).value;
     const combined: Float64Array = backtest(await readForecasts(await blobSource(new Blob([String(value)])))).combined;
+    const { forecasts, weights, summary } = await combine({ actual: combined, a: [1, null] }, { weights: true, exclude: ["b"] });
+    const kept: [unknown, unknown, number | null] = [forecasts.combined[0], weights.a[0], summary.loss];
+    const ranked: string = (await compare(["a.csv", "b.csv"], { oracles: false })).summary.entries[0].name;
+    const lead: number = (await status("state")).summary.series[0].lead;
+    (await combine("a.csv")).forecasts.combined;
+    // @ts-expect-error
+    (await combine("a.csv", { out: "out.csv" })).forecasts.combined;
+    // @ts-expect-error
+    await combine("a.csv", { budget: 1, dry_run: true });
     // @ts-expect-error
     backtest({ experts: ["a"], forecasts: [[1]], actual: combined }, { loss: "cubic" });`;
   writeFileSync(join(installed.folder, "program.ts"), program);
