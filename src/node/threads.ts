@@ -11,6 +11,8 @@ class Thread {
   // The bundle puts the worker beside this module. Rounds make little garbage, so a small nursery saves memory.
   private readonly worker = new Worker(new URL("./worker.js", import.meta.url), {
     resourceLimits: { maxYoungGenerationSizeMb: 12 },
+    // The calling program's own flags, such as those for a script given as text, could keep it from starting.
+    execArgv: [],
   });
   private readonly waiting: { resolve(reply: never): void; reject(error: unknown): void }[] = [];
   private failure: unknown;
