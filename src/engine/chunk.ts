@@ -42,6 +42,8 @@ export interface Forecasts {
   readonly actual: Float64Array;
   /** Per row, a value that quantiles under the median stay below and those over it stay above. */
   readonly anchor?: Float64Array;
+  /** A combination that others published, to be scored beside ours: `width` numbers per row, NaN where it has none. */
+  readonly published?: { readonly name: string; readonly forecasts: Float64Array };
 }
 
 /** The unit that the replay consumes. A backtest is one chunk; a file is many. */

@@ -33,7 +33,7 @@ function unescaped(text: string): string {
 }
 
 /** Values stay text, so that store `007` is not store 7. Folders without a `key=` make the column `folder`. */
-function partitionOf(path: string): Part["partition"] {
+export function partitionOf(path: string): Part["partition"] {
   const folders = path.split("/").slice(0, -1);
   const plain = folders.filter((folder) => !folder.includes("="));
   const partition = new Map<string, string | null>(plain.length > 0 ? [["folder", plain.join("/")]] : []);

@@ -1,7 +1,20 @@
 import { describe, expect, it } from "vitest";
+import type { Forecasts } from "../../src/engine/chunk.ts";
 import { Day } from "../../src/formats/cells.ts";
-import { combineHub, contentOf, csvOf, recordsOf } from "../support/combine-files.ts";
-import { addModel, edit, editOutput, editTasks, LATEST, omit, pathOf, smallHub, TASKS, without } from "./small-hub.ts";
+import { combineHub, contentOf, csvOf, openContents, recordsOf } from "../support/combine-files.ts";
+import {
+  addModel,
+  edit,
+  editOutput,
+  editTasks,
+  LATEST,
+  omit,
+  pathOf,
+  ROUNDS,
+  smallHub,
+  TASKS,
+  without,
+} from "./small-hub.ts";
 
 const usual = await combineHub(smallHub());
 const valuesOf = (rows) =>
@@ -31,8 +44,8 @@ describe.each([
     const { submitted, leftOut } = await combineHub(hub);
     expect(valuesOf(submitted)).toEqual(valuesOf((await combineHub(makeHub())).submitted));
     expect(leftOut).toEqual([
-      "file model-output/team1-model/2024-12-14_team1-model.csv: its path is not TEAM-MODEL/ROUND-TEAM-MODEL.csv or .parquet",
-      '30 rows of team1-model, team2-model, team3-model, team4-model, team5-model: the output type "sample" is not combined',
+      expect.stringMatching(/^1 file: its path is not TEAM-MODEL.*2024-12-14_team1-model.csv/),
+      expect.stringMatching(/^30 rows of team1-model, .*, team5-model: the output type "sample" is not combined/),
     ]);
   });
 
@@ -73,9 +86,7 @@ describe.each([
     const absent = edit(makeHub(), pathOf(2), (row) => (row.output_type === "quantile" ? [] : row));
     expect(submitted).toEqual((await combineHub(absent)).submitted);
     expect(leftOut.toSorted()).toEqual([
-      expect.stringMatching(
-        /^8 forecasts of team2-model: some levels are missing \(first at .*team2-model.csv, row 2\)/,
-      ),
+      expect.stringMatching(/^8 forecasts of team2-model: some levels are missing \(first at .*team2-model.csv, task /),
       expect.stringMatching(/^8 rows of team3-model: /),
     ]);
   });
@@ -94,17 +105,17 @@ describe.each([
       Number(out.find((row) => row.reference_date === LATEST && row.horizon === horizon).combined);
     expect(issued("2")).toBeCloseTo((said(1, "2") + said(2, "2")) / 2);
     expect(issued("3")).toBe(said(1, "3"));
-    expect(leftOut).toEqual(["models team3-model, team4-model, team5-model: not among --experts"]);
+    expect(leftOut).toEqual(["models team3-model, team4-model, team5-model: not among the chosen experts"]);
   });
 
   it.each([
     [
       "a cell that is no number",
       (csv) => csv.replace(/[\d.]+\n$/, "12o.5\n"),
-      /row 81, column "value": "12o.5" is not a finite number$/,
+      /row 81, column "value": "12o.5" is not a finite number\)$/,
     ],
-    ["a missing column", (csv) => csv.replace("location", "place"), /it has no column "location"$/],
-    ["nothing in it", () => "", /it is empty$/],
+    ["a missing column", (csv) => csv.replace("location", "place"), /it has no column "location"\)$/],
+    ["nothing in it", () => "", /it is empty\)$/],
   ])("leaves out the whole of a file with %s, and goes on", async (_, spoil, reason) => {
     const hub = makeHub();
     const { submitted, leftOut } = await combineHub(hub.set(pathOf(3), spoil(hub.get(pathOf(3)))));
@@ -127,15 +138,25 @@ describe.each([
       (row) => (row.output_type === "mean" ? [row, { ...row, value: 1 }] : row),
       "8 forecasts of team1-model: it has two values",
     ],
-    [
-      (row) => (row.output_type === "mean" ? { ...row, value: "NA" } : row),
-      "8 forecasts of team1-model: it has no value",
-    ],
-    [(row) => ({ ...row, note: "x" }), 'column "note" of team1-model: not a task id'],
+    [(row) => (row.output_type === "mean" ? { ...row, value: "NA" } : row), "8 rows of team1-model: it has no value"],
+    [(row) => ({ ...row, note: "x" }), "1 column of team1-model: not a task id"],
   ])("lists fault %# with its reason", async (change, line) => {
     const { leftOut } = await combineHub(edit(makeHub(), pathOf(1), change));
     expect(leftOut).toEqual([expect.stringContaining(line)]);
   });
+});
+
+it("lists the files that it leaves out in one line for each reason", async () => {
+  const hub = smallHub();
+  for (const round of ROUNDS) {
+    for (const team of [1, 2])
+      hub.set(pathOf(team, round), `${hub.get(pathOf(team, round))}${round},,,,,mean,,x${team}\n`);
+    hub.set(pathOf(3, round).replace(".csv", ".txt"), "");
+  }
+  expect((await combineHub(hub)).leftOut).toEqual([
+    expect.stringMatching(/^6 files: its path is not/),
+    expect.stringMatching(/^12 files of team1-model, team2-model: it cannot be read/),
+  ]);
 });
 
 describe("tasks.json", () => {
@@ -152,7 +173,7 @@ describe("tasks.json", () => {
     const { leftOut, name } = await combineHub(hub);
     expect(name).toContain(LATEST);
     expect(leftOut).toEqual([
-      expect.stringContaining("tasks.json has no round 2031-01-04"),
+      expect.stringMatching(/tasks.json has no such round.*2031-01-04/),
       expect.stringContaining("8 rows of team1-model: tasks.json does not allow that location"),
       expect.stringContaining("8 forecasts of team1-model: a value is outside the hub's bounds"),
     ]);
@@ -188,6 +209,8 @@ describe("the choice of models", () => {
     addModel(hub, "team1-spare", "designated_model: False\nmethods: a: b: [\n");
     addModel(hub, "other-stack", "designated_model: true\nensemble_of_hub_models: true\n");
     addModel(hub, "hub-ensemble");
+    addModel(hub, "euro-mixture", "team_model_designation: ensemble\n");
+    addModel(hub, "euro-naive", "team_model_designation: hub_other\n");
     return addModel(hub, "our-mix", "designated_model: true\n");
   }
 
@@ -195,11 +218,35 @@ describe("the choice of models", () => {
     const { submitted, leftOut } = await combineHub(crowded(), { modelId: "our-mix" });
     expect(submitted).toEqual(usual.submitted);
     expect(leftOut).toEqual([
-      "model hub-ensemble: the hub's own ensemble, by its name",
-      "model other-stack: an ensemble of the hub's models (ensemble_of_hub_models)",
+      "models euro-mixture, hub-ensemble, other-stack: an ensemble of the hub's models",
+      "models euro-naive, team1-spare: not designated for the ensemble",
       "model our-mix: our own output",
-      "model team1-spare: not a designated_model",
     ]);
+  });
+
+  it("counts a model only for its designated targets", async () => {
+    const hub = smallHub().set("model-metadata/team1-model.yml", 'designated_targets: ["wk trend"]\n');
+    const { submitted, leftOut } = await combineHub(hub);
+    const trendsOnly = smallHub();
+    for (const round of ROUNDS) edit(trendsOnly, pathOf(1, round), (row) => (row.target === "wk trend" ? row : []));
+    expect(submitted).toEqual((await combineHub(trendsOnly)).submitted);
+    expect(leftOut).toEqual([
+      expect.stringMatching(/^336 rows of team1-model: the model is not designated for that target/),
+    ]);
+  });
+
+  it("sets the hub's main ensemble beside the experts, at their levels and on the tasks that it has", async () => {
+    const hub = edit(crowded(), `model-output/hub-ensemble/${LATEST}-hub-ensemble.csv`, (row) => {
+      if (row.location === "02") return [];
+      return row.output_type_id === "0.5" ? [row, { ...row, output_type_id: "0.6" }] : row;
+    });
+    let last: Forecasts;
+    for await (const { parts } of (await openContents(without(hub, "hub-config"))).rows()) last = parts[0] ?? last;
+    const said = recordsOf(hub.get(pathOf(1))).filter((row) => row.output_type === "quantile");
+    expect(last.published.name).toBe("hub-ensemble");
+    expect([...last.published.forecasts]).toEqual(
+      said.map((row) => (row.location === "02" ? Number.NaN : Number(row.value))),
+    );
   });
 
   it("keeps a team's own ensemble, and follows --exclude and --experts", async () => {
@@ -214,6 +261,6 @@ describe("the choice of models", () => {
 
   it("refuses a hub in which nothing is left, and says why", async () => {
     const exclude = usual.summary.reading.experts;
-    await expect(combineHub(smallHub(), { exclude })).rejects.toThrow(/no file to combine.*team5-model: --exclude/);
+    await expect(combineHub(smallHub(), { exclude })).rejects.toThrow(/no file to combine.*team5-model: excluded/);
   });
 });

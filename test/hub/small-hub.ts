@@ -43,3 +43,10 @@ export function addModel(hub, model, metadata = undefined) {
 
 export const omit = (record, ...columns) =>
   Object.fromEntries(Object.entries(record).filter(([column]) => !columns.includes(column)));
+
+export const later = (date, days) => new Date(Date.parse(date) + days * 86_400_000).toISOString().slice(0, 10);
+
+/** A hub with only the latest version of its time series. */
+export function unversioned() {
+  return edit(smallHub(), SERIES, (row) => (row.as_of === "2024-12-04" ? omit(row, "as_of") : []));
+}

@@ -1,16 +1,24 @@
 import { describe, expect, it } from "vitest";
 import { combineHub, csvOf, recordsOf } from "../support/combine-files.ts";
-import { edit, editOutput, editTasks, LATEST, ORACLE, omit, ROUNDS, SERIES, smallHub, without } from "./small-hub.ts";
+import {
+  edit,
+  editOutput,
+  editTasks,
+  LATEST,
+  later,
+  ORACLE,
+  omit,
+  ROUNDS,
+  SERIES,
+  smallHub,
+  unversioned,
+  without,
+} from "./small-hub.ts";
 
 const usual = await combineHub(smallHub());
 const issuedUpTo = ({ out }, round) => out.filter((row) => row.reference_date <= round).map((row) => row.combined);
 const doubled = (row) => ({ ...row, observation: 2 * row.observation });
 const isBaseline = (rows) => rows.length > 0 && rows.every((row) => row.combined === row.baseline);
-
-/** A hub with only the latest version of its time series. */
-function unversioned() {
-  return edit(smallHub(), SERIES, (row) => (row.as_of === "2024-12-04" ? omit(row, "as_of") : []));
-}
 
 describe("a hub's outcomes", () => {
   it("are hidden from the round of their own date, and reach the next", async () => {
@@ -45,7 +53,7 @@ describe("a hub's outcomes", () => {
     const shifted = (days) =>
       edit(smallHub(), SERIES, (row) => ({
         ...row,
-        as_of: new Date(Date.parse(row.as_of) + days * 86_400_000).toISOString().slice(0, 10),
+        as_of: later(row.as_of, days),
       }));
     // Named after the round that could first use it, or after its latest week, as in FluSight.
     for (const days of [3, -4]) expect((await combineHub(shifted(days))).out).toEqual(usual.out);
@@ -85,7 +93,7 @@ describe("a hub's outcomes", () => {
     hub.set("target-data/deaths.csv", csvOf(legacy.map((row) => ({ ...row, value: 0 }))));
     const { summary, leftOut } = await combineHub(hub);
     expect(summary.loss).toBe((await combineHub(unversioned())).summary.loss);
-    expect(leftOut).toEqual([expect.stringContaining("target-data/deaths: it does not say which target")]);
+    expect(leftOut).toEqual([expect.stringMatching(/it does not say which target.*target-data\/deaths/)]);
   });
 
   it("give the baseline to a target that has none, while others learn", async () => {
@@ -116,31 +124,22 @@ describe("a hub's outcomes", () => {
   });
 
   it("are not joined across 01 and 1, and the summary says why", async () => {
-    const { summary, notes } = await combineHub(
-      edit(smallHub(), SERIES, (row) => ({ ...row, location: Number(row.location) })),
-    );
-    expect(summary.rounds.scored).toBe(0);
-    expect(notes).toContain('The forecasts have location "01" where target-data/time-series has "1"');
+    const hub = edit(smallHub(), SERIES, (row) => ({ ...row, location: row.location.replace("01", "1") }));
+    const { summary, notes } = await combineHub(hub);
+    expect(summary.rounds.scored).toBe(usual.summary.rounds.scored / 2);
+    expect(notes).toContain('location is "1" where the forecasts have "01"');
   });
 
-  it("are not used where the table contradicts itself, or lacks a task id", async () => {
-    const byAge = await combineHub(
-      edit(smallHub(), SERIES, (row) => [
-        { ...row, age: "young" },
-        { ...doubled(row), age: "old" },
-      ]),
-    );
-    expect(byAge.summary.rounds.scored).toBe(0);
-    expect(byAge.notes).toContain("contradicts itself");
-    const placeless = await combineHub(
-      edit(smallHub(), SERIES, (row) => (row.location === "01" ? omit(row, "location") : [])),
-    );
-    expect(placeless.leftOut).toEqual(['target-data/time-series: it has no column "location"']);
+  it("are not used where the table contradicts itself", async () => {
+    const hub = edit(smallHub(), SERIES, (row) => (row.location === "01" ? [row, doubled(row)] : row));
+    const { summary, notes } = await combineHub(hub);
+    expect(summary.rounds.scored).toBe(usual.summary.rounds.scored / 2);
+    expect(notes).toContain("contradicts itself");
   });
 
   it("are refused with their row when they cannot be read", async () => {
     const hub = edit(smallHub(), SERIES, (row) => ({ ...row, as_of: "soon" }));
-    await expect(combineHub(hub)).rejects.toThrow('time-series.csv, row 2: as_of "soon" is not a date');
+    await expect(combineHub(hub)).rejects.toThrow(/time-series.csv, row 2.*"as_of".*"soon"/);
   });
 
   it("are not used when the rounds have no dates", async () => {

@@ -36,11 +36,16 @@ export async function combineCsv(csv, options = {}) {
   return run(await openDataset([await sourceOf(csv, "input.csv")], { loss: options.loss }), options);
 }
 
-/** What `safehedge combine` makes of a hub, given as contents by path. */
-export async function combineHub(contents, hubOptions = {}, options = {}) {
+/** Opens a hub that is given as contents by path. */
+export async function openContents(contents, hubOptions = {}) {
   const files = new Map();
   for (const [path, content] of contents) files.set(path, await sourceOf(content, path));
-  const hub = await openHub(files, hubOptions);
+  return openHub(files, hubOptions);
+}
+
+/** What `safehedge combine` makes of such a hub. */
+export async function combineHub(contents, hubOptions = {}, options = {}) {
+  const hub = await openContents(contents, hubOptions);
   const result = await run(hub, options, (rows, issued) => hub.submission.take(rows, issued));
   const file = await contentOf(hub.submission.columns(), hub.submission.format);
   const submitted = hub.submission.format === "csv" ? recordsOf(await file.text()) : [];

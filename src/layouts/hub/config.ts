@@ -8,8 +8,8 @@ import { idOf, NA } from "./ids.ts";
 export interface Choices {
   readonly required: readonly string[];
   readonly allowed: ReadonlySet<string>;
-  /** How JSON held them, which sets a Parquet column's type. */
-  readonly kind: "integer" | "double" | "text" | "none";
+  /** How JSON held them, which sets their column's type. */
+  readonly kind: "text" | "double" | "integer" | "logical" | "none";
 }
 
 /** What `tasks.json` asks of one output type in a group of tasks. */
@@ -28,6 +28,8 @@ export interface TaskGroup {
   /** The column that names the target, and the unit of its horizons. */
   readonly targetColumn: string | undefined;
   readonly timeUnit: string | undefined;
+  /** Whether its targets are shares of a whole. */
+  readonly compositional: boolean;
 }
 
 /** An entry of `rounds`, which may stand for many rounds. */
@@ -39,6 +41,8 @@ export interface RoundRules {
   readonly derived: readonly string[];
   readonly groups: readonly TaskGroup[];
   readonly formats: readonly string[];
+  /** The last day for submissions: a date, or a number of days after the date in a task id. */
+  readonly due: { readonly relative_to?: string; readonly end: string | number } | undefined;
 }
 
 export interface HubConfig {
@@ -60,7 +64,7 @@ interface OutputJson {
   output_type_id?: ChoicesJson;
   /** The name before version 2 of the schema. */
   type_id?: ChoicesJson;
-  output_type_id_params?: { is_required?: boolean };
+  output_type_id_params?: { is_required?: boolean; type?: string };
   is_required?: boolean;
   value?: { type?: string; minimum?: number; maximum?: number };
 }
@@ -68,7 +72,7 @@ interface OutputJson {
 interface GroupJson {
   task_ids: Record<string, ChoicesJson>;
   output_type: Record<string, OutputJson>;
-  target_metadata?: { target_keys?: object | null; time_unit?: string }[];
+  target_metadata?: { target_keys?: object | null; time_unit?: string; target_type?: string }[];
 }
 
 interface RoundJson {
@@ -77,6 +81,7 @@ interface RoundJson {
   model_tasks: GroupJson[];
   derived_task_ids?: string[] | null;
   file_format?: string[];
+  submissions_due?: RoundRules["due"];
 }
 
 interface TasksJson {
@@ -135,6 +140,7 @@ function roundRules(round: RoundJson, tasks: TasksJson, formats: readonly string
     derived: [...(round.derived_task_ids ?? tasks.derived_task_ids ?? [])],
     groups,
     formats: [round.file_format ?? formats].flat(),
+    due: round.submissions_due,
   };
 }
 
@@ -144,6 +150,7 @@ function taskGroup({ task_ids, output_type, target_metadata }: GroupJson): TaskG
     outputs: new Map(Object.entries(output_type).map(([type, json]) => [type, outputRules(type, json)])),
     targetColumn: Object.keys(target_metadata?.[0]?.target_keys ?? {})[0],
     timeUnit: target_metadata?.find(({ time_unit }) => time_unit)?.time_unit,
+    compositional: target_metadata?.some(({ target_type }) => target_type === "compositional") ?? false,
   };
 }
 
@@ -151,8 +158,9 @@ function outputRules(type: string, json: OutputJson): OutputRules {
   const spell = type === "quantile" ? (level: unknown) => String(roundLevel(Number(level))) : undefined;
   const ids = choices(json.output_type_id ?? json.type_id ?? {}, spell);
   const { type: valueType, minimum, maximum } = json.value ?? {};
+  const sampleIds = json.output_type_id_params?.type;
   return {
-    ids,
+    ids: sampleIds === undefined ? ids : { ...ids, kind: sampleIds === "integer" ? "integer" : "text" },
     // Before version 4 of the schema, a type was required if any of its ids was.
     isRequired: json.is_required ?? json.output_type_id_params?.is_required ?? ids.required.length > 0,
     integer: valueType === "integer",
@@ -165,10 +173,26 @@ function choices(json: ChoicesJson, spell = (id: unknown): string => idOf(String
   const [required, optional] = [json.required, json.optional].map((ids): unknown[] => [ids ?? []].flat());
   const all = [...required, ...optional];
   const present = all.filter((id) => id !== null && id !== NA);
-  const numeric = present.every(Number.isInteger) ? "integer" : "double";
   return {
     required: required.map(spell),
     allowed: new Set(all.length > 0 ? all.map(spell) : [NA]),
-    kind: present.length === 0 ? "none" : present.every((id) => typeof id === "number") ? numeric : "text",
+    kind: kindOf(present),
   };
+}
+
+function kindOf(ids: readonly unknown[]): Choices["kind"] {
+  if (ids.length === 0) return "none";
+  if (ids.every((id) => typeof id === "boolean")) return "logical";
+  return ids.every(Number.isInteger) ? "integer" : ids.every(Number.isFinite) ? "double" : "text";
+}
+
+/** The groups of tasks of all the hub's rounds. */
+export function allGroups({ rounds = [] }: HubConfig): TaskGroup[] {
+  return rounds.flatMap(({ groups }) => groups);
+}
+
+/** The ids that any of these groups allows in a column, in their order. */
+export function allowedIds(groups: readonly TaskGroup[], column: string): string[] {
+  const ids = new Set(groups.flatMap(({ taskIds }) => [...(taskIds.get(column)?.allowed ?? [])]));
+  return [...ids].filter((id) => id !== NA);
 }

@@ -1,26 +1,29 @@
-import { quote } from "../../base/errors.ts";
-import { refuseOption } from "../../engine/arguments.ts";
+import { type Problem, quote, type Remedy, SafehedgeError } from "../../base/errors.ts";
 import type { Issued } from "../../engine/chunk.ts";
-import type { FormatOptions, LeftOut, TableDescription } from "../../formats/table.ts";
 import { type Dataset, HUB_LAYOUT, type LayoutOptions, type Part, type Reading } from "../dataset.ts";
 import { catalogue, nothingToCombine, type RoundFiles } from "./catalogue.ts";
-import { type HubConfig, readConfig } from "./config.ts";
-import { type Entry, entriesOf } from "./entries.ts";
+import { allGroups, allowedIds, type HubConfig, readConfig } from "./config.ts";
+import { cutoffsOf } from "./cutoffs.ts";
 import type { HubFiles } from "./files.ts";
+import { NA } from "./ids.ts";
+import { JoinRecord, unjoined } from "./join-record.ts";
 import { metadataPath } from "./models.ts";
 import { Outcomes } from "./outcomes.ts";
-import { OUTPUT_TYPES } from "./output-types.ts";
-import { readRound } from "./read-round.ts";
+import { historyColumns } from "./output-lines.ts";
+import { PARTS, SHARES } from "./parts.ts";
+import { type HubRound, type RoundReading, readRound } from "./read-round.ts";
 import { unmetRequirements } from "./requirements.ts";
-import { type HubRows, historyColumns, runsOf } from "./runs.ts";
+import { type HubRows, HubRuns } from "./runs.ts";
+import { findShares } from "./shares.ts";
 import { Submission } from "./submission.ts";
 import { Tally } from "./tally.ts";
-import { readTargetData } from "./target-data.ts";
-import type { TaskColumns } from "./task-columns.ts";
+import { readTargetData, type Wanted } from "./target-data.ts";
+import { TaskColumns } from "./task-columns.ts";
+import type { Task } from "./tasks.ts";
 
 const DEFAULT_MODEL_ID = "safehedge-ensemble";
 
-/** Each has the flag of the same name. */
+/** Each has the flag of the same name. `time` and `actual` name columns of the target data. */
 export interface HubOptions extends LayoutOptions {
   /** The submission's `team-model` id. */
   modelId?: string;
@@ -34,52 +37,71 @@ export interface Hub extends Dataset {
   readonly submission: Submission;
 }
 
-/** A round's forecasts, and how its files were read. */
-interface LoadedRound {
-  readonly columns: TaskColumns;
-  readonly entries: readonly Entry[];
-  readonly files: readonly TableDescription[];
-  readonly leftOut: readonly LeftOut[];
-  readonly tally: Tally;
+function refuseOption(problem: Problem): never {
+  throw new SafehedgeError("option", problem);
 }
 
 function checkOptions(options: HubOptions): { modelId: string; minTeams: number } {
   const { modelId = DEFAULT_MODEL_ID, minTeams = 1 } = options;
   if (!/^\w+-\w+$/.test(modelId))
-    refuseOption(`--model-id must be TEAM-MODEL, each of letters, digits and _, not ${quote(modelId)}.`);
+    refuseOption({
+      option: "modelId",
+      cause: `must be TEAM-MODEL, each of letters, digits and _, not ${quote(modelId)}`,
+    });
   if (!Number.isInteger(minTeams) || minTeams < 1)
-    refuseOption(`--min-teams must be a whole number from 1, not ${minTeams}.`);
-  const needless = (["actual", "time", "series", "cutoff", "format", "sheet"] as const).find(
-    (name) => options[name] !== undefined,
-  );
-  if (needless) refuseOption(`A hub's files and columns have fixed names. Leave --${needless} out.`);
+    refuseOption({ option: "minTeams", cause: `must be a whole number from 1, not ${minTeams}` });
+  const option = (["series", "cutoff", "format", "sheet"] as const).find((name) => options[name] !== undefined);
+  if (option)
+    refuseOption({
+      option,
+      cause: "is not for hubs",
+      remedies: [{ advice: "A hub's files settle it", unset: [option] }],
+    });
   return { modelId, minTeams };
 }
 
-/** The latest round's output types, then any others that the configuration has. */
-function partsOf(entries: readonly Entry[], { rounds = [] }: HubConfig): Part[] {
-  const isGiven = ({ name }: Part): boolean => entries.some(({ type }) => type === name);
+/** The latest round's parts, then any others that the configuration has. */
+function partsOf(tasks: readonly Task[], config: HubConfig): Part[] {
+  const given = PARTS.filter((part) => tasks.some((task) => task.part === part));
   const isListed = ({ name }: Part): boolean =>
-    rounds.some(({ groups }) => groups.some(({ outputs }) => outputs.has(name)));
-  const all = [...OUTPUT_TYPES.values()];
-  return [...all.filter(isGiven), ...all.filter((part) => !isGiven(part) && isListed(part))];
+    allGroups(config).some(({ outputs, compositional }) =>
+      name === SHARES ? compositional && outputs.has("mean") : outputs.has(name) && !(compositional && name === "mean"),
+    );
+  return [...given, ...PARTS.filter((part) => !given.includes(part) && isListed(part))];
 }
 
-/** The targets whose outcomes are numbers with a date. */
-function numericTargets(
-  { entries, columns: { target = "", date = "horizon" } }: LoadedRound,
-  { rules }: RoundFiles,
-): string[] {
-  const given = entries
-    .filter((entry) => entry.type !== "pmf" && !Number.isNaN(entry.date))
-    .map(({ ids }) => ids.get(target) ?? "");
-  const listed = rules?.groups
-    .filter(
-      ({ outputs, taskIds }) =>
-        ["quantile", "mean", "median"].some((type) => outputs.has(type)) && taskIds.get(date)?.kind !== "none",
-    )
-    .flatMap(({ taskIds }) => [...(taskIds.get(target)?.allowed ?? [])]);
-  return [...new Set([...given, ...(listed ?? [])])];
+/** What the configuration and the latest round say that the target data must be about. */
+function subjectOf(
+  columns: TaskColumns,
+  config: HubConfig,
+  { date }: RoundFiles,
+  tasks: readonly Task[],
+): Pick<Wanted, "ids" | "dates" | "targets"> {
+  const groups = allGroups(config);
+  const idsOf = (name: string): Set<string> =>
+    new Set([...allowedIds(groups, name), ...tasks.map(({ ids }) => ids.get(name) ?? NA).filter((id) => id !== NA)]);
+  const dated = tasks.filter((task) => !Number.isNaN(columns.dateOf(task, date)));
+  const numeric = groups.filter(
+    ({ outputs, taskIds }) =>
+      ["quantile", "mean", "median"].some((type) => outputs.has(type)) &&
+      taskIds.get(columns.date ?? "horizon")?.kind !== "none",
+  );
+  const given = dated.filter(({ type }) => type !== "pmf").map(({ ids }) => columns.targetOf(ids));
+  return {
+    ids: new Map(columns.series.map((name) => [name, idsOf(name)])),
+    dates: [...new Set(dated.map((task) => columns.dateOf(task, date)))],
+    targets: [...new Set([...given, ...allowedIds(numeric, columns.target ?? "")])],
+  };
+}
+
+function checkLatest(rounds: readonly RoundFiles[], { tasks, tally }: HubRound, minTeams: number): void {
+  if (tasks.length > 0) return;
+  const [last, ...earlier] = rounds.map(({ id }) => id).reverse();
+  const remedies: Remedy[] = [{ advice: "Mend its files" }];
+  if (minTeams > 1) remedies.push({ advice: "Ask for fewer teams", choose: { option: "minTeams" } });
+  if (earlier.length > 0)
+    remedies.push({ advice: "Stop at an earlier round", choose: { option: "round", among: earlier } });
+  throw nothingToCombine(`The hub's round ${last} has nothing to combine`, tally.list(), remedies);
 }
 
 /**
@@ -88,44 +110,38 @@ function numericTargets(
  */
 export async function openHub(files: HubFiles, options: HubOptions = {}): Promise<Hub> {
   const { modelId, minTeams } = checkOptions(options);
-  const format: FormatOptions = { encoding: options.encoding, separator: options.separator, decimal: options.decimal };
+  const { encoding, separator, decimal, dates, missing, time, actual } = options;
+  const format = { encoding, separator, decimal, dates, missing };
   const config = await readConfig(files);
-  const { rounds, models, leftOut } = await catalogue(files, config, { ...options, modelId });
-  const load = async (round: RoundFiles): Promise<LoadedRound> => {
-    const gathered = await readRound(round, config, format);
-    const tally = new Tally();
-    const entries = entriesOf(round, gathered, minTeams, tally);
-    return { columns: gathered.columns, entries, files: gathered.files, leftOut: gathered.leftOut, tally };
-  };
+  const { rounds, experts, models, leftOut } = await catalogue(files, config, { ...options, modelId });
 
   const last = rounds[rounds.length - 1];
-  const latest = await load(last);
-  const { columns, entries } = latest;
-  if (entries.length === 0) {
-    const remedy = "Mend that, lower --min-teams, or choose an earlier --round";
-    throw nothingToCombine(
-      `The hub's round ${last.id} has nothing to combine`,
-      [...latest.leftOut, ...latest.tally.list()],
-      remedy,
-    );
-  }
-  const dated = rounds.every(({ date }) => !Number.isNaN(date));
-  const cutoffs = rounds.map(({ date }, index) => (dated ? date : index));
-  const wanted = { columns, entries, dateColumn: config.dateColumn, targets: numericTargets(latest, last) };
-  const targets = await readTargetData(dated ? files : new Map(), wanted, format);
-  const outcomes = new Outcomes(targets.sets, columns, cutoffs);
-  const parts = partsOf(entries, config);
-  const keys = [...new Set([...columns.names, ...rounds.flatMap(({ rules }) => rules?.columns ?? [])])];
-  const read: Omit<LoadedRound, "entries">[] = [];
+  const plain: RoundReading = { experts, models, format, minTeams };
+  let latest = await readRound(last, plain);
+  const names = [...new Set([...latest.names, ...rounds.flatMap(({ rules }) => rules?.columns ?? [])])];
+  const columns = new TaskColumns(names, config, last, latest.tasks);
+  const subject = subjectOf(columns, config, last, latest.tasks);
+  const shares = findShares(latest.tasks, columns, config);
+  const reading = { ...plain, shares };
+  if (shares) latest = await readRound(last, reading);
+  checkLatest(rounds, latest, minTeams);
 
-  const unmet = last.rules ? unmetRequirements(last.rules, entries, columns.date) : [];
+  const cutoffs = cutoffsOf(rounds);
+  const named = { time, actual, dateColumn: config.dateColumn, shareColumn: shares?.column };
+  const wanted = { ...subject, ...named, columns, rounds: new Set(rounds.map(({ id }) => id)) };
+  const data = await readTargetData(cutoffs ? files : new Map(), wanted, format);
+  if (data.sources.length === 0 && data.problems.length > 0 && subject.targets.length > 0)
+    throw unjoined(data.problems[0]);
+  const parts = partsOf(latest.tasks, config);
+  const outcomes = new Outcomes(data.sources, columns, cutoffs ?? [], shares);
+  let record = new JoinRecord(data, columns);
+  const read: Pick<HubRound, "files" | "tally">[] = [];
+
+  const unmet = last.rules ? unmetRequirements(last.rules, latest.tasks, columns.derived) : [];
   const notes = [
     config.rounds ? "" : "The hub has no hub-config/tasks.json, so task ids and levels are taken from its files.",
-    dated ? "" : "The rounds have no dates, so no outcome can be known to precede one, and none is used.",
-    parts[0].name === "quantile"
-      ? "Unless --baseline says otherwise, the baseline for quantiles is the median, which hubs publish."
-      : "",
-    unmet.length > 0 ? `The hub will refuse the submission: tasks.json also requires ${unmet.join("; ")}.` : "",
+    cutoffs ? "" : "The rounds have no dates, so no outcome can be known to precede one, and none is used.",
+    unmet.length > 0 ? `The hub may refuse the submission: tasks.json also requires ${unmet.join("; ")}.` : "",
     config.rounds && !metadataPath(files, modelId)
       ? `To submit, the hub also needs your model-metadata/${modelId}.yml.`
       : "",
@@ -133,35 +149,41 @@ export async function openHub(files: HubFiles, options: HubOptions = {}): Promis
 
   return {
     parts,
-    submission: new Submission(last, modelId, columns.names, config),
+    submission: new Submission(last, modelId, latest.names, config, shares?.column),
     async *rows(): AsyncIterable<HubRows> {
+      record = new JoinRecord(data, columns);
+      const runs = new HubRuns({ parts, experts, published: models.published, columns, outcomes }, record);
       for (const [index, round] of rounds.entries()) {
-        const { entries: found, ...account } = round === last ? latest : await load(round);
-        for (const { type, models } of found.filter((entry) => !parts.some(({ name }) => name === entry.type))) {
-          account.tally.add(models.length, "forecast", `the latest round has no ${type} rows`, models);
+        const { tasks, files, tally } = round === last ? latest : await readRound(round, reading);
+        for (const { type, forecasts } of tasks.filter(({ part }) => !parts.includes(part))) {
+          const speakers = forecasts.experts.map((expert) => experts[expert]);
+          tally.add(speakers.length, "forecast", `the latest round has no ${type} rows`, speakers);
         }
-        read[index] = account;
-        yield* runsOf(round.id, cutoffs[index], found, { parts, experts: models, keys, outcomes });
+        read[index] = { files, tally };
+        yield* runs.of(round, cutoffs?.[index] ?? index, tasks);
       }
+      record.check();
     },
-    output: (rows, issued) => historyColumns(rows as HubRows, issued[(rows as HubRows).part] as Issued),
+    output: (rows, issued) => historyColumns(rows as HubRows, issued[(rows as HubRows).part] as Issued, shares?.column),
     describe: (): Reading => ({
       layout: HUB_LAYOUT,
-      files: [...targets.files, ...read.flatMap((round) => round.files)].map((file) => ({ ...file, dated })),
+      files: [...data.files, ...read.flatMap((round) => round.files)].map((file) => ({
+        ...file,
+        dated: cutoffs !== undefined,
+      })),
       columns: {
-        actual: targets.sets[0]?.table.columns.value,
-        time: columns.date ?? (columns.names.includes("horizon") ? "horizon" : undefined),
+        actual: data.sources[0]?.table.columns.value,
+        time: columns.date ?? (names.includes("horizon") ? "horizon" : undefined),
         series: columns.series,
         cutoff: columns.round,
       },
-      experts: models,
+      experts,
       leftOut: [
         ...leftOut,
-        ...new Map(read.flatMap((round) => round.leftOut).map((one) => [one.what, one])).values(),
         ...read.reduce((all, { tally }) => all.include(tally), new Tally()).list(),
-        ...targets.leftOut,
+        ...data.leftOut,
       ],
-      notes: [...notes, ...targets.notes, ...outcomes.notes()],
+      notes: [...notes, ...record.notes()],
     }),
   };
 }

@@ -1,91 +1,102 @@
-import { quote } from "../../base/errors.ts";
-import { counted } from "../../base/text.ts";
-import { EMPTY } from "../../base/vectors.ts";
-import { listed } from "../header.ts";
-import type { Entry } from "./entries.ts";
-import type { TargetSet } from "./target-data.ts";
-import { AMBIGUOUS, type Outcome } from "./target-table.ts";
+import { drawAt } from "../../base/random.ts";
+import { DAY } from "../../formats/cells.ts";
+import { NA } from "./ids.ts";
+import type { Shares } from "./shares.ts";
+import type { OutcomeSource } from "./target-data.ts";
 import type { TaskColumns } from "./task-columns.ts";
+import type { ForecastTask } from "./tasks.ts";
 
-/** Joins forecasts to their outcomes, and remembers the series for which that never worked. */
+/** A task with its place in time. */
+export interface TimedTask extends ForecastTask {
+  readonly series: string;
+  /** The date that it is about, or NaN. */
+  readonly date: number;
+  readonly cutoff: number;
+  /** How long before its cutoff the earliest date lies that its round forecasts for this target, or 0. */
+  readonly hindcast: number;
+}
+
+export interface Outcome {
+  /** A number, or the index of a category. NaN if the source contradicts itself. */
+  readonly actual: number;
+  /** The first cutoff that may use it. */
+  readonly known: number;
+  readonly source: OutcomeSource;
+}
+
+/**
+ * One category, with chances in proportion to the counts. For a pmf that is the one that happened. For shares it is one of
+ * the cases counted, so that the expected log loss is that of them all. The draw depends on the task alone.
+ */
+function drawCategory(
+  counts: ReadonlyMap<string, number>,
+  total: number,
+  { series, date, cutoff }: TimedTask,
+): string | undefined {
+  let seed = Math.round(cutoff / DAY);
+  for (let i = 0; i < series.length; i++) seed = Math.imul(seed, 31) + series.charCodeAt(i);
+  let rest = total * drawAt(seed | 0, Math.round(date / DAY));
+  return [...counts.keys()].sort().find((category) => {
+    rest -= counts.get(category) as number;
+    return rest < 0;
+  });
+}
+
+/** Gives each task its outcome, and says from when it is known. */
 export class Outcomes {
-  /** By output type and series: its first entry, and whether any had an outcome. */
-  private readonly series = new Map<string, { readonly entry: Entry; joined: boolean }>();
-  private readonly ambiguous = new Set<string>();
+  private readonly nearDates = new Map<string, number>();
 
   constructor(
-    private readonly sets: readonly TargetSet[],
+    private readonly sources: readonly OutcomeSource[],
     private readonly columns: TaskColumns,
     private readonly cutoffs: readonly number[],
+    private readonly shares: Shares | undefined,
   ) {}
 
-  /** The outcome of an entry that was forecast at this cutoff; for a pmf, the index of its category. */
-  of(entry: Entry, cutoff: number): { actual: number; known: number } {
-    const { value = Number.NaN, known = Number.NaN } = this.find(entry, cutoff) ?? {};
-    const index = typeof value === "string" ? entry.outputIds.indexOf(value) : -1;
-    const actual = typeof value === "number" ? value : index < 0 ? Number.NaN : index;
-    const key = `${entry.type}\n${entry.series}`;
-    const series = this.series.get(key) ?? { entry: { ...entry, forecasts: EMPTY }, joined: false };
-    series.joined ||= !Number.isNaN(actual);
-    this.series.set(key, series);
-    return { actual, known };
-  }
-
-  notes(): string[] {
-    const conflicts = [...this.ambiguous].map(
-      (name) =>
-        `Outcomes on which target-data/${name} contradicts itself are not used. It may have a column that is no task id.`,
-    );
-    const byTarget = new Map<string, { all: number; lacking: Entry[] }>();
-    for (const { entry, joined } of this.series.values()) {
-      const target = this.targetOf(entry);
-      const name = target === undefined ? entry.type : `${entry.type} of ${quote(target)}`;
-      const counts = byTarget.get(name) ?? { all: 0, lacking: [] };
-      counts.all++;
-      if (!joined) counts.lacking.push(entry);
-      byTarget.set(name, counts);
-    }
-    const gaps = [...byTarget].flatMap(([name, { all, lacking }]) => {
-      if (lacking.length === 0) return [];
-      const where =
-        lacking.length < all
-          ? ` in ${counted(lacking.length, "series", "series")} (${listed(lacking.map(({ series }) => series))})`
-          : "";
-      return [`No outcome was found for ${name}${where}, so it gets the baseline.${this.likelyCause(lacking)}`];
-    });
-    return [...conflicts, ...gaps];
-  }
-
-  private targetOf({ ids }: Entry): string | undefined {
-    return this.columns.target === undefined ? undefined : ids.get(this.columns.target);
-  }
-
-  private find(entry: Entry, cutoff: number): Outcome | undefined {
-    if (Number.isNaN(entry.date)) return undefined;
-    // A hub's round is due before its date has ended, so it knows no outcome of that date.
-    const from = Math.max(entry.date, cutoff) + 1;
-    for (const { table, target } of this.sets) {
-      if (target !== undefined && target !== this.targetOf(entry)) continue;
-      const found = table.find(entry.ids, entry.type === "pmf", entry.date, from, this.cutoffs);
-      if (found === AMBIGUOUS) this.ambiguous.add(table.name);
-      else if (found) return found;
+  /**
+   * An outcome is scored once, in the version that stood at the first cutoff that could use it. No round knows an outcome
+   * of its own day, or one that it forecasts itself.
+   */
+  of(task: TimedTask): Outcome | undefined {
+    const target = this.columns.targetOf(task.ids);
+    const isShare = this.shares?.targets.has(target) ?? false;
+    if (Number.isNaN(task.date) || (isShare && this.shares?.column === undefined)) return undefined;
+    let earliest = Math.max(task.date, task.cutoff) + 1;
+    for (const source of this.sources) {
+      const { table } = source;
+      if ((source.target ?? target) !== target) continue;
+      const date = this.dateIn(source, task);
+      const found = table.find(task.ids, date, isShare || task.part.shape === "category");
+      if (!found) {
+        // What none of a table's versions has came out after them all.
+        const sameKind = table.hasCategories === (isShare || task.part.shape === "category");
+        if (table.versioned && sameKind && table.covers(task.ids)) earliest = Math.max(earliest, table.lastRelease + 1);
+        continue;
+      }
+      // Without versions, a date is taken as unreported for as long as rounds still forecast it.
+      const reported = table.versioned ? found.released : Math.max(date, task.date) + task.hindcast + 1;
+      const known = Math.max(earliest, date + 1, reported);
+      const actual = this.valueOf(task, found.at(this.cutoffs.find((cutoff) => cutoff >= known) ?? known), isShare);
+      return actual === undefined ? undefined : { actual, known, source };
     }
     return undefined;
   }
 
-  private likelyCause(lacking: readonly Entry[]): string {
-    const bare = (id: string): string => id.replace(/^0+/, "").toLowerCase();
-    for (const { table } of this.sets) {
-      for (const name of table.columns.keys) {
-        const spelled = new Set(table.idsIn(name));
-        const byBare = new Map([...spelled].map((id) => [bare(id), id]));
-        const ours = lacking
-          .map(({ ids }) => ids.get(name) ?? "")
-          .find((id) => !spelled.has(id) && byBare.has(bare(id)));
-        if (ours === undefined) continue;
-        return ` The forecasts have ${name} ${quote(ours)} where target-data/${table.name} has ${quote(byBare.get(bare(ours)))}: spell them alike.`;
-      }
-    }
-    return "";
+  /** A date reckoned from a horizon names a week or month, which the target data may date by another of its days. */
+  private dateIn({ table }: OutcomeSource, { date, ids, group }: TimedTask): number {
+    if (ids.has(this.columns.date ?? "")) return date;
+    const key = `${table.name}\n${group?.timeUnit}\n${date}`;
+    if (!this.nearDates.has(key)) this.nearDates.set(key, table.dateNear(date, group?.timeUnit));
+    return this.nearDates.get(key) as number;
+  }
+
+  private valueOf(task: TimedTask, values: ReadonlyMap<string, number>, isShare: boolean): number | undefined {
+    const { categories } = task.forecasts.form;
+    if (!categories && !isShare) return values.get(NA);
+    const total = [...values.values()].reduce((sum, count) => sum + count, 0);
+    if (!(total > 0)) return Number.isNaN(total) ? total : undefined;
+    if (!categories) return (values.get(task.ids.get(this.shares?.column as string) as string) ?? 0) / total;
+    const index = categories.indexOf(drawCategory(values, total, task) as string);
+    return index < 0 ? undefined : index;
   }
 }

@@ -1,113 +1,112 @@
-import { copy } from "../../base/vectors.ts";
-import type { Forecasts, Issued } from "../../engine/chunk.ts";
-import type { OutputColumn } from "../../formats/table.ts";
 import type { Part, Rows } from "../dataset.ts";
-import { repeated } from "../output.ts";
-import type { Entry } from "./entries.ts";
+import { RunBuilder } from "../pivot/run-builder.ts";
+import type { RoundFiles } from "./catalogue.ts";
 import { NA } from "./ids.ts";
-import type { Outcomes } from "./outcomes.ts";
+import type { JoinRecord } from "./join-record.ts";
+import type { Outcomes, TimedTask } from "./outcomes.ts";
+import type { TaskColumns } from "./task-columns.ts";
+import type { ForecastTask, Task } from "./tasks.ts";
 
-const MOST_ROWS = 1024;
-
-/** What a run needs to be remembered by, once its forecasts are in the rows. */
-export type Label = Omit<Entry, "forecasts">;
-
-/** Rows of one round and output type that share their levels or categories. */
+/** Rows of one round and part that share their levels or categories. */
 export interface HubRows extends Rows {
   readonly round: string;
   readonly part: number;
-  readonly labels: readonly Label[];
+  readonly tasks: readonly Task[];
 }
 
 /** What is the same for all of a hub's rows. */
-export interface Frame {
+export interface HubFrame {
   readonly parts: readonly Part[];
   readonly experts: readonly string[];
-  readonly keys: readonly string[];
+  readonly published: string | undefined;
+  readonly columns: TaskColumns;
   readonly outcomes: Outcomes;
 }
 
-/** A round's entries as rows, in the order that pooled series are replayed in. */
-export function* runsOf(round: string, cutoff: number, entries: readonly Entry[], frame: Frame): Generator<HubRows> {
-  // A target without a date waits for ever, so any time serves.
-  const timeOf = ({ date }: Entry): number => (Number.isNaN(date) ? cutoff : date);
-  const sorted = entries.toSorted(
-    (a, b) => timeOf(a) - timeOf(b) || (a.series < b.series ? -1 : Number(a.series > b.series)),
-  );
-  for (const [part, { name }] of frame.parts.entries()) {
-    for (const run of alike(sorted.filter(({ type }) => type === name))) {
-      const found = run.map((entry) => frame.outcomes.of(entry, cutoff));
-      const forecasts = forecastsOf(
-        run,
-        frame.experts,
-        Float64Array.from(found, ({ actual }) => actual),
-      );
-      const labels = run.map(({ forecasts: _inRows, ...label }) => label);
-      yield {
-        ...{ round, part, labels, length: run.length },
-        series: run.map(({ series }) => series),
-        time: Float64Array.from(run, timeOf),
-        cutoff: new Float64Array(run.length).fill(cutoff),
-        known: Float64Array.from(run, (entry, row) =>
-          Number.isNaN(found[row].known) ? timeOf(entry) + 1 : found[row].known,
-        ),
-        horizon: Int32Array.from(run, ({ ids }) => Math.max(0, Number(ids.get("horizon")) || 0)),
-        keys: frame.keys.map((key) => ({ name: key, values: run.map(({ ids }) => ids.get(key) ?? NA) })),
-        parts: frame.parts.map((_, index) => (index === part ? forecasts : undefined)),
-        place: placeIn(round, labels),
-      };
+/** Turns a hub's rounds into runs of rows, in one pass from the first. */
+export class HubRuns {
+  private readonly builders: readonly RunBuilder[];
+  /** By series, the lists of categories that it has had. */
+  private readonly categories = new Map<string, string[]>();
+
+  constructor(
+    private readonly frame: HubFrame,
+    private readonly record: JoinRecord,
+  ) {
+    this.builders = frame.parts.map(() => new RunBuilder(frame.experts));
+  }
+
+  *of(round: RoundFiles, cutoff: number, tasks: readonly ForecastTask[]): Generator<HubRows> {
+    const timed = this.timed(round, cutoff, tasks);
+    for (const [part, builder] of this.builders.entries()) {
+      let run: TimedTask[] = [];
+      for (const task of timed.filter((one) => one.part === this.frame.parts[part])) {
+        if (!builder.fits(task.forecasts)) {
+          yield this.finish(round, part, run);
+          run = [];
+        }
+        builder.add(task.forecasts);
+        run.push(task);
+      }
+      if (run.length > 0) yield this.finish(round, part, run);
     }
   }
-}
 
-function placeIn(round: string, labels: readonly Label[]): Rows["place"] {
-  return (row) => `Round ${round}, ${labels[row].type} of ${[...labels[row].ids.values()].join(", ")}`;
-}
+  /** By series and date, so that what is written does not depend on the order of any team's rows. */
+  private timed(round: RoundFiles, cutoff: number, tasks: readonly ForecastTask[]): TimedTask[] {
+    const { columns } = this.frame;
+    const dates = tasks.map((task) => columns.dateOf(task, round.date));
+    const hindcasts = new Map<string, number>();
+    tasks.forEach(({ ids }, i) => {
+      const target = columns.targetOf(ids);
+      hindcasts.set(target, Math.max(hindcasts.get(target) ?? 0, cutoff - dates[i] || 0));
+    });
+    return tasks
+      .map((task, i) => {
+        const hindcast = hindcasts.get(columns.targetOf(task.ids)) as number;
+        return { ...task, series: this.seriesOf(task), date: dates[i], cutoff, hindcast };
+      })
+      .sort((a, b) => (a.series < b.series ? -1 : Number(a.series > b.series)) || a.date - b.date || 0);
+  }
 
-function* alike(entries: readonly Entry[]): Generator<Entry[]> {
-  const forms = entries.map(({ outputIds }) => outputIds.join("\n"));
-  for (let from = 0, to = 1; from < entries.length; to++) {
-    if (forms[to] === forms[from] && to - from < MOST_ROWS) continue;
-    yield entries.slice(from, to);
-    from = to;
+  /** Each part has its own promise, and so its own series. Other categories make another series. */
+  private seriesOf({ ids, part, forecasts }: ForecastTask): string {
+    const keys = this.frame.columns.series.filter((name) => ids.has(name)).map((name) => ids.get(name));
+    const name = [...keys, ...(part.name === "quantile" ? [] : [part.name])].join(" / ");
+    const categories = forecasts.form.categories?.join("\n");
+    if (categories === undefined) return name;
+    const known = this.categories.get(name) ?? [];
+    this.categories.set(name, known);
+    const nth = known.indexOf(categories) + 1 || known.push(categories);
+    return nth === 1 ? name : `${name} (${nth})`;
+  }
+
+  private finish(round: RoundFiles, part: number, run: readonly TimedTask[]): HubRows {
+    const { columns, outcomes, parts, published } = this.frame;
+    const found = run.map((task) => outcomes.of(task));
+    for (const [row, task] of run.entries()) this.record.add(task, found[row]);
+    const forecasts = this.builders[part].finish(Float64Array.from(found, (outcome) => outcome?.actual ?? Number.NaN));
+    const absent = run[0].forecasts.form.slots.map(() => Number.NaN);
+    const theirs =
+      published === undefined
+        ? undefined
+        : { name: published, forecasts: Float64Array.from(run.flatMap((task) => task.published ?? absent)) };
+    // A target without a date waits for ever, so any time serves.
+    const time = Float64Array.from(run, ({ date, cutoff }) => (Number.isNaN(date) ? cutoff : date));
+    const tasks = run.map(({ ids, type, part, group }) => ({ ids, type, part, group }));
+    return {
+      ...{ round: round.id, part, tasks, length: run.length, time },
+      series: run.map(({ series }) => series),
+      cutoff: new Float64Array(run.length).fill(run[0].cutoff),
+      known: time.map((date, row) => found[row]?.known ?? Math.max(date, run[row].cutoff) + 1),
+      horizon: Int32Array.from(run, (task) => columns.horizonOf(task, round.date)),
+      keys: columns.names.map((name) => ({ name, values: run.map(({ ids }) => ids.get(name) ?? NA) })),
+      parts: parts.map((_, index) => (index === part ? { ...forecasts, published: theirs } : undefined)),
+      place: placeIn(round.id, tasks),
+    };
   }
 }
 
-function forecastsOf(run: readonly Entry[], experts: readonly string[], actual: Float64Array): Forecasts {
-  const [{ type, outputIds }] = run;
-  const width = outputIds.length;
-  const forecasts = new Float64Array(run.length * experts.length * width).fill(Number.NaN);
-  const columns = new Map(experts.map((model, column) => [model, column]));
-  run.forEach((entry, row) => {
-    entry.models.forEach((model, i) => {
-      copy(
-        entry.forecasts,
-        i * width,
-        forecasts,
-        (row * experts.length + (columns.get(model) as number)) * width,
-        width,
-      );
-    });
-  });
-  const levels = type === "quantile" ? Float64Array.from(outputIds, Number) : undefined;
-  return { experts, levels, categories: type === "pmf" ? outputIds : undefined, forecasts, actual };
-}
-
-/** The columns of `--out`. The outcome of a pmf is 1 for the category that happened, as in oracle output. */
-export function historyColumns({ keys, labels, parts, part }: HubRows, { combined, baseline }: Issued): OutputColumn[] {
-  const [{ type, outputIds }] = labels;
-  const width = outputIds.length;
-  const { actual } = parts[part] as Forecasts;
-  const outcomeAt = (at: number): number => {
-    const outcome = actual[Math.floor(at / width)];
-    return type === "pmf" && !Number.isNaN(outcome) ? Number(outcome === at % width) : outcome;
-  };
-  return [
-    ...keys.map(({ name, values }) => ({ name, values: repeated(values, width) })),
-    { name: "output_type", values: new Array(combined.length).fill(type) },
-    { name: "output_type_id", values: Array.from(combined, (_, at) => outputIds[at % width]) },
-    { name: "actual", values: combined.map((_, at) => outcomeAt(at)) },
-    { name: "combined", values: combined },
-    { name: "baseline", values: baseline },
-  ];
+function placeIn(round: string, tasks: readonly Task[]): Rows["place"] {
+  return (row) => `Round ${round}, ${tasks[row].type} of ${[...tasks[row].ids.values()].join(", ")}`;
 }

@@ -1,12 +1,19 @@
 import { counted } from "../../base/text.ts";
 import type { LeftOut } from "../../formats/table.ts";
 
+const MOST_NAMES = 5;
+
 interface Entry {
   count: number;
   readonly unit: string;
   readonly reason: string;
   readonly models: Set<string>;
   readonly example: string | undefined;
+}
+
+function named(models: readonly string[]): string {
+  if (models.length <= MOST_NAMES) return models.join(", ");
+  return `${models.slice(0, MOST_NAMES - 1).join(", ")} and ${models.length - MOST_NAMES + 1} other models`;
 }
 
 /** Counts what was left out by reason, since a season would otherwise fill thousands of lines. */
@@ -29,8 +36,8 @@ export class Tally {
 
   list(): LeftOut[] {
     return [...this.entries.values()].map(({ count, unit, reason, models, example }) => ({
-      what: counted(count, unit) + (models.size > 0 ? ` of ${[...models].sort().join(", ")}` : ""),
-      reason: example === undefined ? reason : `${reason} (first at ${example})`,
+      what: counted(count, unit) + (models.size > 0 ? ` of ${named([...models].sort())}` : ""),
+      reason: example === undefined ? reason : `${reason} (${count > 1 ? "first at " : ""}${example})`,
     }));
   }
 }

@@ -1,73 +1,36 @@
-import { quote } from "../../base/errors.ts";
+import { type Problem, quote, SafehedgeError } from "../../base/errors.ts";
 import { openTable } from "../../formats/open-table.ts";
-import type { FormatOptions, LeftOut, Source, TableDescription } from "../../formats/table.ts";
-import type { Entry } from "./entries.ts";
-import { type HubFiles, under } from "./files.ts";
-import { type TargetColumns, type TargetFile, TargetTable } from "./target-table.ts";
-import { DATE_COLUMNS, type TaskColumns } from "./task-columns.ts";
+import type { FormatOptions, LeftOut, Source, Table, TableDescription } from "../../formats/table.ts";
+import { nameTest } from "../named-columns.ts";
+import { causeOf, type HubFiles, isEmptyFile } from "./files.ts";
+import { Tally } from "./tally.ts";
+import { type Subject, type TargetColumns, targetColumns } from "./target-columns.ts";
+import { listTargetFiles, neededFiles, type TargetFile, type TargetFiles, VERSION } from "./target-files.ts";
+import { TargetTable } from "./target-table.ts";
 
-const TABLE = /\.(?:csv(?:\.gz)?|parquet)$/;
-const STANDARD = /^(?:time.series|oracle.output)$/;
-const VALUE_COLUMNS = ["observation", "oracle_value", "value"];
-
-/** A set of target data, and the one target that it is about if it has no column to say so. */
-export interface TargetSet {
+/** A table of outcomes, and the one target that it is about if it has no column to say so. */
+export interface OutcomeSource {
   readonly table: TargetTable;
   readonly target: string | undefined;
 }
 
 export interface TargetData {
   /** In order of preference. */
-  readonly sets: TargetSet[];
-  readonly files: TableDescription[];
-  readonly leftOut: LeftOut[];
-  readonly notes: string[];
+  readonly sources: readonly OutcomeSource[];
+  /** Why other tables cannot be joined to the forecasts. */
+  readonly problems: readonly Problem[];
+  readonly files: readonly TableDescription[];
+  readonly leftOut: readonly LeftOut[];
 }
 
-/** What the forecasts are about, which the target data must match. */
-export interface Wanted {
-  readonly columns: TaskColumns;
-  readonly dateColumn: string | undefined;
-  readonly entries: readonly Entry[];
+export interface Wanted extends Subject {
+  readonly rounds: ReadonlySet<string>;
   /** The targets whose outcomes are numbers with a date. */
   readonly targets: readonly string[];
 }
 
-/** The tables in `target-data`, by the file or folder at its top. */
-function listSets(files: HubFiles): Map<string, [string, Source][]> {
-  const sets = new Map<string, [string, Source][]>();
-  for (const [path, source] of under(files, "target-data").filter(([path]) => TABLE.test(path))) {
-    const name = path.split("/")[0].replace(TABLE, "");
-    sets.set(name, [...(sets.get(name) ?? []), [path, source]]);
-  }
-  return sets;
-}
-
-function partitionsOf(path: string): Map<string, string> {
-  const decoded = (text: string): string =>
-    text.replace(/%([0-7][\da-f])/gi, (_, hex) => String.fromCharCode(Number.parseInt(hex, 16)));
-  return new Map([...path.matchAll(/([^/=]+)=([^/]*)\//g)].map(([, name, value]) => [name, decoded(value)]));
-}
-
-/** The roles of a file's columns, or why it cannot be joined to the forecasts. */
-function columnsOf(
-  { table, partitions }: TargetFile,
-  { columns, dateColumn, entries }: Wanted,
-): TargetColumns | string {
-  const has = (name: string | undefined): boolean =>
-    name !== undefined && (table.header.includes(name) || partitions.has(name));
-  const value = VALUE_COLUMNS.find((name) => table.header.includes(name));
-  const date = [dateColumn, columns.date, ...DATE_COLUMNS, "time"].find(has);
-  if (value === undefined) return `it has none of the columns ${VALUE_COLUMNS.join(", ")}`;
-  if (date === undefined) return `it has none of the columns ${DATE_COLUMNS.join(", ")}`;
-  const matters = (name: string): boolean =>
-    name !== columns.target &&
-    !name.startsWith("scenario") &&
-    new Set(entries.map(({ ids }) => ids.get(name))).size > 1;
-  const lacking = columns.series.find((name) => !has(name) && matters(name));
-  return lacking === undefined
-    ? { value, date, keys: columns.series.filter(has) }
-    : `it has no column ${quote(lacking)}`;
+interface Candidate extends TargetFiles {
+  readonly columns: TargetColumns;
 }
 
 /** The target that shares the most words with a file's name, as `wk inc flu hosp` does with `hospital-admissions`. */
@@ -81,47 +44,132 @@ function targetNamedBy(name: string, targets: readonly string[]): string | undef
   return best > 0 && scores.indexOf(best) === scores.lastIndexOf(best) ? targets[scores.indexOf(best)] : undefined;
 }
 
-/** Reads `time-series` and `oracle-output`, or, in a hub that has neither, whatever other tables it has. */
-export async function readTargetData(files: HubFiles, wanted: Wanted, options: FormatOptions): Promise<TargetData> {
-  const data: TargetData = { sets: [], files: [], leftOut: [], notes: [] };
-  const listed = listSets(files);
-  const standard = [...listed.keys()].filter((name) => STANDARD.test(name));
-  for (const [name, members] of listed) {
-    const leave = (reason: string): number => data.leftOut.push({ what: `target-data/${name}`, reason });
-    if (standard.length > 0 && !standard.includes(name)) {
-      leave(`${standard.join(" and ")} hold the outcomes`);
-      continue;
-    }
-    const opened: TargetFile[] = [];
-    for (const [path, source] of members)
-      opened.push({ table: await openTable(source, options), partitions: partitionsOf(path) });
-    const columns = columnsOf(opened[0], wanted);
-    if (typeof columns === "string") {
-      leave(columns);
-      continue;
-    }
-    const unnamed = wanted.columns.target !== undefined && !columns.keys.includes(wanted.columns.target);
-    const obvious = wanted.targets.length === 1 && (listed.size === 1 || standard.length > 0);
-    const target = !unnamed ? undefined : obvious ? wanted.targets[0] : targetNamedBy(name, wanted.targets);
-    if (unnamed && target === undefined) {
-      leave(`it does not say which target it is about. Add a column ${quote(wanted.columns.target)}`);
-      continue;
-    }
-    const table = new TargetTable(name, columns);
-    for (const file of opened) await table.read(file);
-    // Oracle output has one version, whose date only says where it came from.
-    table.unversioned = table.versions === 0 || (table.versions === 1 && name.startsWith("oracle"));
-    data.sets.push({ table, target });
-    data.files.push(...opened.map((file) => file.table.describe()));
-    data.notes.push(noteOn(table, target));
-  }
-  data.sets.sort((a, b) => Number(a.table.unversioned) - Number(b.table.unversioned));
-  return data;
+/**
+ * One date on a whole table only says when it was saved, unless the hub states it as a version. In oracle output `as_of`
+ * says where a row came from, and so when it came out only if the output is kept round by round.
+ */
+function fewestVersions({ name, standard, columns, files }: Candidate, round: string | undefined): number {
+  if (standard && name.startsWith("oracle")) return columns.keys.has(round ?? "") ? 1 : Infinity;
+  return columns.version === VERSION && (standard || !files[0].partitions.has(VERSION)) ? 1 : 2;
 }
 
-function noteOn({ name, unversioned }: TargetTable, target: string | undefined): string {
-  const about = target === undefined ? "" : `, taken as the outcomes of ${quote(target)},`;
-  return unversioned
-    ? `target-data/${name}${about} has no earlier versions, so past rounds learn from outcomes as since revised.`
-    : `target-data/${name}${about} has versions: each outcome counts as it stood when a round could first use it.`;
+/** Finds the tables in `target-data` that hold the forecasts' outcomes, and reads them. */
+class TargetReader {
+  readonly problems: Problem[] = [];
+  readonly files: TableDescription[] = [];
+  readonly tally = new Tally();
+  readonly columnNames = new Set<string>();
+
+  constructor(
+    private readonly wanted: Wanted,
+    private readonly format: FormatOptions,
+  ) {}
+
+  /** The roles in a table's first file with rows. */
+  async inspect(table: TargetFiles): Promise<Candidate | undefined> {
+    const { columns, rounds } = this.wanted;
+    const files = neededFiles(table.files, columns.round, rounds);
+    for (const [index, file] of files.entries()) {
+      const found = await this.attempt(table, file, async (opened) => {
+        for (const name of [...opened.header, ...file.partitions.keys()]) this.columnNames.add(name);
+        return targetColumns(opened, file.partitions, this.wanted);
+      });
+      if (found && "cause" in found) return this.reject(table, found);
+      if (found) return { ...table, files: files.slice(index), columns: found };
+    }
+    return undefined;
+  }
+
+  async read(candidate: Candidate, isAlone: boolean): Promise<OutcomeSource | undefined> {
+    const { columns, targets, shareColumn } = this.wanted;
+    const unnamed = columns.target !== undefined && !candidate.columns.keys.has(columns.target);
+    const obvious = targets.length === 1 && (isAlone || candidate.standard);
+    const target = !unnamed ? undefined : obvious ? targets[0] : targetNamedBy(candidate.name, targets);
+    if (unnamed && target === undefined) {
+      const remedies = [{ advice: `Add a column ${quote(columns.target)}` }];
+      return this.reject(candidate, { cause: "it does not say which target it is about", remedies });
+    }
+    const table = new TargetTable(
+      candidate.name,
+      candidate.columns,
+      fewestVersions(candidate, columns.round),
+      shareColumn,
+    );
+    for (const file of candidate.files) {
+      await this.attempt(candidate, file, async (opened) => {
+        await table.read(opened, file.partitions);
+        this.files.push(opened.describe());
+      });
+    }
+    return { table, target };
+  }
+
+  leave({ name }: TargetFiles, reason: string): void {
+    this.tally.add(1, "table", reason, [], `target-data/${name}`);
+  }
+
+  private reject(table: TargetFiles, problem: Problem): undefined {
+    this.leave(table, problem.cause);
+    this.problems.push({ ...problem, place: `target-data/${table.name}` });
+  }
+
+  /** A fault in a standard table is refused. Other files may be anything, and are left out. */
+  private async attempt<T>(
+    { standard }: TargetFiles,
+    { source }: TargetFile,
+    use: (table: Table) => Promise<T>,
+  ): Promise<T | undefined> {
+    try {
+      return await use(await openTable(source, this.format));
+    } catch (error) {
+      if (isEmptyFile(error, source)) this.tally.add(1, "file", "it has no rows", [], source.name);
+      else if (standard) throw error;
+      else this.skipUnreadable(error, source);
+      return undefined;
+    }
+  }
+
+  private skipUnreadable(error: unknown, source: Source): void {
+    this.tally.add(1, "file", "it cannot be read", [], `${source.name}: ${causeOf(error, source)}`);
+    this.problems.push(...(error as SafehedgeError).problems);
+  }
+}
+
+function checkNamed({ time, actual }: Wanted, columns: readonly string[]): void {
+  for (const [option, name] of Object.entries({ time, actual })) {
+    if (name === undefined || columns.some(nameTest([name]))) continue;
+    throw new SafehedgeError("option", {
+      option,
+      cause: `names ${quote(name)}, which is no column of the hub's target data`,
+      remedies: [{ advice: "Check its spelling", choose: { option, among: columns } }],
+    });
+  }
+}
+
+/** Reads `time-series` and `oracle-output` or, in a hub where neither serves, whatever other tables it has. */
+export async function readTargetData(files: HubFiles, wanted: Wanted, format: FormatOptions): Promise<TargetData> {
+  const reader = new TargetReader(wanted, format);
+  const isPerRound = ({ columns }: Candidate): boolean => columns.keys.has(wanted.columns.round ?? "");
+  const listed = listTargetFiles(files).sort((a, b) => Number(b.standard) - Number(a.standard));
+  const candidates: Candidate[] = [];
+  for (const table of listed) {
+    const standard = candidates.filter((one) => one.standard);
+    const isSpare = !table.standard && standard.length > 0;
+    const mayBeChosen = (wanted.time ?? wanted.actual) !== undefined && !standard.some(({ columns }) => columns.chosen);
+    const candidate = isSpare && !mayBeChosen ? undefined : await reader.inspect(table);
+    const served = isSpare ? !candidate?.columns.chosen : table.standard && standard.some(isPerRound);
+    if (served) reader.leave(table, `the outcomes are in ${standard.map(({ name }) => name).join(" and ")}`);
+    else if (candidate) candidates.push(candidate);
+  }
+  checkNamed(wanted, [...reader.columnNames]);
+
+  const isAlone = candidates.filter(({ columns }) => columns.version === undefined).length <= 1;
+  const sources: OutcomeSource[] = [];
+  for (const candidate of candidates) {
+    const source = await reader.read(candidate, isAlone);
+    if (source) sources.push(source);
+  }
+  const rank = ({ table }: OutcomeSource): number => 2 * Number(table.columns.chosen) + Number(table.versioned);
+  sources.sort((a, b) => rank(b) - rank(a));
+  return { sources, problems: reader.problems, files: reader.files, leftOut: reader.tally.list() };
 }

@@ -1,163 +1,187 @@
 import { quote, SafehedgeError } from "../../base/errors.ts";
+import { DAY } from "../../formats/cells.ts";
 import type { Batch, Table } from "../../formats/table.ts";
-import { dateOf, IdCodes, idOf, NA } from "./ids.ts";
-import type { TaskIds } from "./task-columns.ts";
+import { Numbering } from "../pivot/key-index.ts";
+import { OutcomeJoin, UNVERSIONED } from "../pivot/outcome-join.ts";
+import { dateOf, IdCodes, IdCombinations, NA } from "./ids.ts";
+import type { TargetColumns } from "./target-columns.ts";
+import type { TaskIds } from "./tasks.ts";
 
-/** A file of target data. Folders such as `as_of=2025-01-11` on its path hold further columns. */
-export interface TargetFile {
-  readonly table: Table;
-  readonly partitions: ReadonlyMap<string, string>;
+const WEEK = 7 * DAY;
+/** The code of no horizon and of no category. */
+const NONE = 0;
+/** Stands for the horizon where a number serves any, as it does if all of its rows agree. */
+const ANY_HORIZON = -1;
+
+type Partitions = ReadonlyMap<string, string>;
+
+/** What a table holds for one task, in all its versions. */
+export interface Observations {
+  /** When the first version came out. */
+  readonly released: number;
+  /** The values by category, or under NA for a number, as they stood at a cutoff. NaN where rows disagree. */
+  at(cutoff: number): Map<string, number>;
 }
 
-/** The columns that a set of such files has in each role. */
-export interface TargetColumns {
-  readonly value: string;
-  readonly date: string;
-  /** The task ids that it shares with the forecasts, apart from those about time. */
-  readonly keys: readonly string[];
-}
+const neither = (): number => Number.NaN;
 
-interface Observation {
-  /** The date of its version, or -Infinity. */
-  readonly version: number;
-  readonly horizon: string;
-  /** A number, or the name of a category. */
-  readonly value: number | string;
-}
-
-export interface Outcome {
-  readonly value: number | string;
-  /** The first cutoff that may use it. */
-  readonly known: number;
-}
-
-/** What `find` returns where rows disagree, as when the table has a column that the forecasts lack. */
-export const AMBIGUOUS = "ambiguous";
-
-/** The outcomes in one set of target data, in all their versions. */
+/** One table of target data, read into an outcome join. Its entries are keyed by series, horizon, date and category. */
 export class TargetTable {
-  /** Whether the versions are ignored. */
-  unversioned = false;
-  private readonly observations = new Map<string, Observation[]>();
+  private readonly join = new OutcomeJoin();
+  private readonly series = new Map<string, number>();
+  /** The task ids that name a series here, and then the columns that hold them. */
+  private readonly keys: readonly (readonly [string, string])[];
+  private readonly combinations: IdCombinations<number>;
+  private readonly types = new IdCodes();
+  private readonly horizons = new IdCodes();
+  private readonly outputIds = new IdCodes();
+  private readonly shares = new IdCodes();
+  private readonly categories = new Numbering<string>();
+  /** By series, the codes of its categories. */
+  private readonly categoriesOf: Set<number>[] = [];
   /** By version, the latest date that it has an outcome for. */
   private readonly reach = new Map<number, number>();
-  private readonly dictionaries = new Map<string, IdCodes>();
+  readonly dates = new Set<number>();
 
   constructor(
     readonly name: string,
     readonly columns: TargetColumns,
-  ) {}
-
-  get versions(): number {
-    return this.reach.has(-Infinity) ? 0 : this.reach.size;
+    /** How many versions it must have for their dates to count. */
+    private readonly fewestVersions: number,
+    private readonly shareColumn: string | undefined,
+  ) {
+    this.keys = [...columns.keys].filter(([name]) => name !== shareColumn);
+    this.combinations = new IdCombinations(this.keys.length, (ids) => {
+      this.series.set(ids.join("\n"), this.series.size);
+      return this.categoriesOf.push(new Set()) - 1;
+    });
+    for (const codes of [this.horizons, this.categories]) codes.of(NA);
   }
 
-  async read(file: TargetFile): Promise<void> {
+  get versioned(): boolean {
+    return this.reach.size - Number(this.reach.has(UNVERSIONED)) >= this.fewestVersions;
+  }
+
+  get hasCategories(): boolean {
+    return this.categories.items.length > 1;
+  }
+
+  /** When its newest version came out. */
+  get lastRelease(): number {
+    return this.releaseOf(Math.max(...this.reach.keys()));
+  }
+
+  async read(table: Table, partitions: Partitions): Promise<void> {
     const { columns } = this;
-    const valueColumn = file.table.header.indexOf(columns.value);
-    if (valueColumn < 0)
-      throw new SafehedgeError(
-        "input",
-        `${file.table.name}: it has no column ${columns.value}, as the files beside it do. Add it.`,
-      );
-    for await (const batch of file.table.batches({ numbers: [valueColumn], times: [] })) {
-      const idsOf = (name: string): string[] => this.idsOf(file, batch, name);
-      const [types, categories, horizons, ...keys] = ["output_type", "output_type_id", "horizon", ...columns.keys].map(
-        idsOf,
-      );
-      const [dates, versions] = [columns.date, "as_of"].map((name) => datesOf(idsOf(name), batch, name));
-      const values = new Float64Array(batch.length);
-      batch.numbers(valueColumn, values, 0, 1);
-      for (let row = 0; row < batch.length; row++) {
-        const isCategory = types[row] === "pmf" || (types[row] === NA && categories[row] !== NA);
-        if (Number.isNaN(values[row] + dates[row]) || types[row] === "cdf" || (isCategory && values[row] !== 1))
-          continue;
-        const version = Number.isNaN(versions[row]) ? -Infinity : versions[row];
-        const value = isCategory ? categories[row] : values[row];
-        this.keep(
-          keyOf(
-            isCategory,
-            dates[row],
-            keys.map((ids) => ids[row]),
-          ),
-          { version, horizon: horizons[row], value },
-        );
-        this.reach.set(version, Math.max(dates[row], this.reach.get(version) ?? -Infinity));
-      }
+    const version = this.fewestVersions === Infinity ? undefined : columns.version;
+    for (const name of [columns.value, columns.date, ...columns.keys.values()]) {
+      if (name === undefined || table.header.includes(name) || partitions.has(name)) continue;
+      const cause = `it has no column ${quote(name)}, as the files beside it do`;
+      throw new SafehedgeError("input", { place: table.name, cause, remedies: [{ advice: "Add it" }] });
+    }
+    const placeOf = (name: string | undefined): number => (name === undefined ? -1 : table.header.indexOf(name));
+    const times = [columns.date, version].map(placeOf).filter((column) => column >= 0);
+    for await (const batch of table.batches({ numbers: [placeOf(columns.value)], times })) {
+      const idsOf = (codes: IdCodes, name: string | undefined): Int32Array =>
+        placeOf(name) < 0
+          ? new Int32Array(batch.length).fill(codes.of(partitions.get(name ?? "") ?? NA))
+          : codes.read(batch, placeOf(name));
+      const datesOf = (name: string | undefined, otherwise: number): Float64Array =>
+        placeOf(name) < 0
+          ? new Float64Array(batch.length).fill(dateOf(partitions.get(name ?? "")) || otherwise)
+          : batch.times(placeOf(name));
+      this.addLines(batch, placeOf(columns.value), idsOf, datesOf(columns.date, 0), datesOf(version, UNVERSIONED));
     }
   }
 
-  /**
-   * A task's outcome in the version that stood at the first of the cutoffs that could use it, or at `from` if none could.
-   * It is scored once, then, so later revisions change nothing.
-   */
-  find(
-    ids: TaskIds,
-    isCategory: boolean,
-    date: number,
-    from: number,
-    cutoffs: readonly number[],
-  ): Outcome | typeof AMBIGUOUS | undefined {
-    const all =
-      this.observations.get(
-        keyOf(
-          isCategory,
-          date,
-          this.columns.keys.map((name) => ids.get(name) ?? NA),
-        ),
-      ) ?? [];
-    const own = all.filter(({ horizon }) => horizon === NA || horizon === ids.get("horizon"));
-    // A number is repeated for each horizon, but a category such as "increase" depends on it.
-    const found = own.length > 0 || isCategory ? own : all;
-    if (found.length === 0) return undefined;
-    const known = Math.max(
-      from,
-      found.reduce((first, { version }) => Math.min(first, this.releaseOf(version)), Infinity),
-    );
-    const cutoff = cutoffs.find((one) => one >= known) ?? known;
-    const released = found.filter(({ version }) => this.releaseOf(version) <= cutoff);
-    const newest = released.reduce((last, { version }) => Math.max(last, version), -Infinity);
-    const values = new Set(released.filter(({ version }) => version === newest).map(({ value }) => value));
-    return values.size > 1 ? AMBIGUOUS : { value: [...values][0], known };
+  /** Whether it has any outcome of a task's series. */
+  covers(ids: TaskIds): boolean {
+    return this.seriesOf(ids) !== undefined;
   }
 
-  /** The ids that it has in a key column. */
-  idsIn(name: string): readonly string[] {
-    return this.dictionaries.get(name)?.ids ?? [];
+  /** The date of its observations in the week or month of a date, where it has one such date for each. */
+  dateNear(date: number, timeUnit: string | undefined): number {
+    if (this.dates.has(date) || timeUnit === "day") return date;
+    const month = (one: number): number => 12 * new Date(one).getUTCFullYear() + new Date(one).getUTCMonth();
+    const dates = [...this.dates];
+    if (timeUnit !== "month" && dates.some((one) => (one - dates[0]) % WEEK !== 0)) return date;
+    const near = dates.filter((one) =>
+      timeUnit === "month" ? month(one) === month(date) : Math.abs(one - date) < WEEK / 2,
+    );
+    return near.length === 1 ? near[0] : date;
+  }
+
+  /** A task's observations: of each category, or else of its number. */
+  find(ids: TaskIds, date: number, byCategory: boolean): Observations | undefined {
+    const { join } = this;
+    const series = this.seriesOf(ids);
+    if (series === undefined) return undefined;
+    const time = this.columns.date === undefined ? 0 : date;
+    const categories = byCategory ? [...this.categoriesOf[series]] : [NONE];
+    // A number is repeated for each horizon, but a category such as "increase" depends on it.
+    for (const horizon of new Set([this.horizons.of(ids.get("horizon") ?? NA), NONE, ANY_HORIZON])) {
+      const found = categories
+        .map((category) => ({ category, entry: join.index.find(series, horizon, time, category) }))
+        .filter(({ entry }) => entry >= 0);
+      if (found.length === 0) continue;
+      const stood = (cutoff: number) => (version: number) => this.releaseOf(version) <= cutoff;
+      return {
+        released: Math.min(...found.map(({ entry }) => this.releaseOf(join.firstVersion(entry)))),
+        at: (cutoff) =>
+          new Map(
+            found
+              .filter(({ entry }) => stood(cutoff)(join.firstVersion(entry)))
+              .map(({ category, entry }) => [this.categories.items[category], join.outcome(entry, stood(cutoff))]),
+          ),
+      };
+    }
+    return undefined;
+  }
+
+  /** By task id, the ids that it has. */
+  ids(): Map<string, readonly string[]> {
+    return new Map(this.keys.map(([name], key) => [name, this.combinations.columns[key].items]));
+  }
+
+  private seriesOf(ids: TaskIds): number | undefined {
+    return this.series.get(this.keys.map(([name]) => ids.get(name) ?? NA).join("\n"));
   }
 
   /** A version that holds the outcome of its own date is named after its data, and came out only after that day. */
   private releaseOf(version: number): number {
-    if (this.unversioned) return -Infinity;
+    if (!this.versioned) return UNVERSIONED;
     return (this.reach.get(version) as number) >= version ? version + 1 : version;
   }
 
-  private keep(key: string, observation: Observation): void {
-    const earlier = this.observations.get(key);
-    if (earlier) earlier.push(observation);
-    else this.observations.set(key, [observation]);
+  private addLines(
+    batch: Batch,
+    valueColumn: number,
+    idsOf: (codes: IdCodes, name: string | undefined) => Int32Array,
+    dates: Float64Array,
+    versions: Float64Array,
+  ): void {
+    const { join } = this;
+    const keys = this.keys.map(([, column], key) => idsOf(this.combinations.columns[key], column));
+    const types = idsOf(this.types, "output_type");
+    const horizons = idsOf(this.horizons, "horizon");
+    const outputIds = idsOf(this.outputIds, "output_type_id");
+    const shares = idsOf(this.shares, this.columns.keys.get(this.shareColumn ?? ""));
+    const values = new Float64Array(batch.length);
+    batch.numbers(valueColumn, values, 0, 1);
+    for (let line = 0; line < batch.length; line++) {
+      const [type, date, value] = [this.types.items[types[line]], dates[line], values[line]];
+      if (Number.isNaN(value + date) || type === "cdf") continue;
+      const outputId = type === "pmf" || type === NA ? this.outputIds.items[outputIds[line]] : NA;
+      const category = this.categories.of(outputId === NA ? this.shares.items[shares[line]] : outputId);
+      const series = this.combinations.at(keys, line);
+      const version = Number.isNaN(versions[line]) ? UNVERSIONED : versions[line];
+      this.dates.add(date);
+      if (!(date <= (this.reach.get(version) as number))) this.reach.set(version, date);
+      // Most categories did not happen. That takes no room, unless it revises a count.
+      if (category !== NONE && value === 0 && join.index.find(series, horizons[line], date, category) < 0) continue;
+      join.add(join.index.add(series, horizons[line], date, category), value, version, neither);
+      if (category !== NONE) this.categoriesOf[series].add(category);
+      else if (horizons[line] !== NONE) join.add(join.index.add(series, ANY_HORIZON, date), value, version, neither);
+    }
   }
-
-  private idsOf({ table, partitions }: TargetFile, batch: Batch, name: string): string[] {
-    const column = table.header.indexOf(name);
-    if (column < 0) return new Array(batch.length).fill(idOf(partitions.get(name) ?? NA));
-    const dictionary = this.dictionaries.get(name) ?? new IdCodes();
-    this.dictionaries.set(name, dictionary);
-    return Array.from(dictionary.codesOf(batch.cells(column)), (code) => dictionary.ids[code]);
-  }
-}
-
-function keyOf(isCategory: boolean, date: number, ids: readonly string[]): string {
-  return `${Number(isCategory)}\n${date}\n${ids.join("\n")}`;
-}
-
-function datesOf(ids: readonly string[], batch: Batch, column: string): number[] {
-  return ids.map((id, row) => {
-    const date = id === NA ? Number.NaN : dateOf(id);
-    if (id === NA || !Number.isNaN(date)) return date;
-    throw new SafehedgeError(
-      "input",
-      `${batch.place(row)}: ${column} ${quote(id)} is not a date. Write it as 2024-01-31.`,
-    );
-  });
 }

@@ -31,8 +31,8 @@ export interface RowRules {
   /** An expert gave two values for one slot. Unless this throws, the forecast is left out. */
   conflict(row: number, expert: number, values: readonly [number, number]): void;
   /**
-   * Whether to keep a forecast of levels or categories, which it may also mend. `values` follows the row's form, with NaN
-   * where the expert gave nothing, and `unused` counts the expert's values that have no place in it.
+   * Whether to keep a forecast, which it may also mend. `values` follows the row's form, with NaN where the expert gave
+   * nothing, and `unused` counts the expert's values that have no place in it.
    */
   admits(row: number, expert: number, values: number[], unused: number): boolean;
 }
@@ -116,19 +116,20 @@ export class Pivot {
     const width = rowSlots.items.length;
     const { cells, conflicting } = this.cellsOf(row, rules);
     const isPoint = this.shape !== "quantile" && this.shape !== "category";
-    if (isPoint && conflicting.size === 0) return { form: POINT, experts: speakers, values: cells };
-
     const form = isPoint ? POINT : this.formOf(this.chooseSlots(cells, rules.required));
     const places = form.slots.map((slot) => rowSlots.placeOf(slot));
-    const [experts, values]: number[][] = [[], []];
-    speakers.forEach((expert, i) => {
-      if (conflicting.has(expert)) return;
-      const forecast = places.map((place) => cells[i * width + place]);
-      const unused = countGiven(cells, i * width, width) - countGiven(forecast, 0, forecast.length);
-      if (!isPoint && !rules.admits(row, expert, forecast, unused)) return;
-      experts.push(expert);
-      for (const value of forecast) values.push(value);
-    });
+    const forecast = places.map(() => Number.NaN);
+    const experts: number[] = [];
+    const values: number[] = [];
+    for (let i = 0; i < speakers.length; i++) {
+      if (conflicting !== NOBODY && conflicting.has(speakers[i])) continue;
+      for (let k = 0; k < places.length; k++) forecast[k] = cells[i * width + places[k]];
+      const unused =
+        width > places.length ? countGiven(cells, i * width, width) - countGiven(forecast, 0, places.length) : 0;
+      if (!rules.admits(row, speakers[i], forecast, unused)) continue;
+      experts.push(speakers[i]);
+      for (let k = 0; k < places.length; k++) values.push(forecast[k]);
+    }
     return { form, experts, values };
   }
 
