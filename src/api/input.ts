@@ -25,9 +25,9 @@ export interface OpenInput {
   readonly submission?: Submission;
 }
 
-/** No column is a number, so this tells a source from a table with the columns `name` and `size`. */
+/** No column is a number, so this tells a source from a table with the columns `name` and `position`. */
 function isSource(table: object): table is TableSource {
-  return typeof (table as TableSource).size === "number" && typeof (table as TableSource).name === "string";
+  return typeof (table as TableSource).position === "number" && typeof (table as TableSource).name === "string";
 }
 
 /** A job's input. Nothing is read before `open`. */

@@ -32,7 +32,9 @@ export function refusalText(problems: readonly Problem[], args: readonly string[
 
 /** A job may know remedies that this command has no flag for. */
 function hasFlagsFor({ set = {}, choose }: Remedy, command: Command | undefined): boolean {
-  const flags = Object.entries(set).map(([option, value]) => argumentsOf(option, value)[0].split("=")[0]);
+  const flags = Object.entries(set).map(([option, value]) =>
+    value === false ? argumentsOf(option, value)[0] : flagOf(option),
+  );
   if (choose) flags.push(flagOf(choose.option));
   return flags.every((flag) => command?.options.some(({ long }) => long === flag));
 }

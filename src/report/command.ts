@@ -18,7 +18,9 @@ function flagValues(value: OptionValue): string[] {
     return Object.values(value).every((given) => typeof given === "number") ? [pairs.join()] : pairs;
   }
   // Brackets and backslashes can hide the comma after a name.
-  return value.some((name) => /[,()[\]\\]/.test(String(name))) ? value.map(escapeCommas) : [value.join()];
+  return value.length === 0 || value.some((name) => /[,()[\]\\]/.test(String(name)))
+    ? value.map(escapeCommas)
+    : [value.join()];
 }
 
 /** The arguments that give an option this value. */

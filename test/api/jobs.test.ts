@@ -118,7 +118,7 @@ describe("a refusal", () => {
   test("of compare covers the options of combine", async () =>
     expect((await refusalOf(compare(columnsOf(rows), { state: "s" }))).message).toContain('no option "state"'));
 
-  test.each([[undefined], [""], [[]], [7], [{}], [[{ actual: 1, a: 2 }]], [[[1, 2]]]])(
+  test.each([[undefined], [""], [[]], [7], [{}], [[{ actual: 1, a: 2 }]], [[[1, 2]]], [new File([], "in.csv")]])(
     "of the input %j says what a table is",
     async (input) => expect((await refusalOf(combine(input))).message).toContain("The input is no table"),
   );
