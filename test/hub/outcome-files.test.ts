@@ -132,12 +132,17 @@ describe("a hub whose outcomes join no forecast", () => {
     [(row) => omit(row, "location"), 'it has no column "location"'],
     [(row) => [row, { ...row, observation: 1 }], "several outcomes for one task and date"],
     [(row) => ({ ...row, observation: row.observation / 1e5 }), "is on another scale"],
-  ])("is refused with its cause %#", async (change, cause) => {
-    const hub = edit(without(unversioned(), ORACLE), SERIES, change);
+  ])("is refused with its cause, even where those of a pmf do join (%#)", async (change, cause) => {
+    const hub = edit(unversioned(), SERIES, change);
     expect(await problemOf(hub)).toMatchObject({
       place: "target-data/time-series",
       cause: expect.stringContaining(cause),
     });
+  });
+
+  it("is refused when its versions are a spreadsheet's numbers of days, which would all seem long past", async () => {
+    const hub = edit(smallHub(), SERIES, (row) => ({ ...row, as_of: 25_569 + Date.parse(row.as_of) / 86_400_000 }));
+    expect(await problemOf(hub)).toMatchObject({ column: "as_of", cause: expect.stringContaining("no date") });
   });
 
   it("is refused when an option names no column of them", async () => {

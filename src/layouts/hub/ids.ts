@@ -1,3 +1,4 @@
+import { tidyName } from "../../formats/cells.ts";
 import { readDate } from "../../formats/dates.ts";
 import type { Batch } from "../../formats/table.ts";
 import { Numbering } from "../pivot/key-index.ts";
@@ -8,7 +9,7 @@ export const NA = "NA";
 /** An id in the one spelling that CSV, Parquet and JSON share. It stays text: location `01` is not `1`. */
 export function idOf(text: string): string {
   if (text === "" || text === "<NA>" || text === "NaN") return NA;
-  return text.replace(/(?<=^-?\d+)\.0+$|(?<=^\d{4}-\d\d-\d\d)[T ]00:00:00Z?$/, "");
+  return tidyName(text).replace(/(?<=^-?\d+)\.0+$|(?<=^\d{4}-\d\d-\d\d)[T ]00:00:00Z?$/, "");
 }
 
 /** An id as milliseconds since 1970, or NaN if it is no date. */

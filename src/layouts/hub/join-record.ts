@@ -2,9 +2,10 @@ import { type Problem, quote, SafehedgeError } from "../../base/errors.ts";
 import { counted } from "../../base/text.ts";
 import { textOf } from "../../formats/cells.ts";
 import { listed } from "../header.ts";
-import type { Outcome, TimedTask } from "./outcomes.ts";
+import { type Outcome, outcomeKind, type TimedTask } from "./outcomes.ts";
 import { SHARES } from "./parts.ts";
 import type { OutcomeSource, TargetData } from "./target-data.ts";
+import type { OutcomeKind, TargetTable } from "./target-table.ts";
 import type { TaskColumns } from "./task-columns.ts";
 import type { TaskIds } from "./tasks.ts";
 
@@ -16,8 +17,8 @@ const FEWEST_COMPARED = 10;
 interface TargetRecord {
   /** By series: its ids, and whether it has had an outcome. */
   readonly series: Map<string, { readonly ids: TaskIds; joined: boolean }>;
-  /** Whether its outcomes would be dated categories, dated numbers or shares, or have no date. */
-  readonly kind: "category" | "number" | "undated";
+  /** Left out for a target without dates. */
+  readonly kind: OutcomeKind | undefined;
   /** By source, how many outcomes were compared with their forecasts, and how many were on another scale. */
   readonly scales: Map<OutcomeSource, { compared: number; far: number }>;
 }
@@ -39,7 +40,7 @@ export class JoinRecord {
   add(task: TimedTask, outcome: Outcome | undefined): void {
     const { ids, part, series, date } = task;
     const name = this.columns.target === undefined ? part.name : `${part.name} of ${quote(this.columns.targetOf(ids))}`;
-    const kind = Number.isNaN(date) ? "undated" : part.name === "pmf" ? "category" : "number";
+    const kind = Number.isNaN(date) ? undefined : outcomeKind(task);
     const target: TargetRecord = this.targets.get(name) ?? { series: new Map(), kind, scales: new Map() };
     this.targets.set(name, target);
     const own = target.series.get(series) ?? { ids, joined: false };
@@ -71,7 +72,7 @@ export class JoinRecord {
         });
       }
     }
-    if (this.used.size === 0) this.refuseUnjoined();
+    for (const kind of ["number", "category"] as const) this.checkJoined(kind);
   }
 
   notes(): string[] {
@@ -104,42 +105,46 @@ export class JoinRecord {
     return `No outcome was found for ${name}${lacking.length < series.size ? some : ""}, so it gets the baseline.${hint}`;
   }
 
-  /** Outcomes that all come before the forecasts are only history, and numbers are no outcomes of a pmf. Any others were meant to join. */
-  private refuseUnjoined(): void {
-    const { sources, problems } = this.data;
-    const hasCategories = sources.some(({ table }) => table.hasCategories);
-    const tasks = [...this.targets.values()]
-      .filter(({ kind }) => kind === "number" || (kind === "category" && hasCategories))
-      .flatMap(({ series }) => [...series.values()].map(({ ids }) => ids));
-    if (tasks.length === 0) return;
-    const found = sources.map((source) => this.whyUnjoined(source, tasks));
-    if (found.includes(undefined)) return;
-    const [first] = [...(found as Problem[]), ...problems];
-    if (first) throw unjoined(first);
+  /** Outcomes that all come before the forecasts are only history. Any others were meant to join forecasts of their kind. */
+  private checkJoined(kind: OutcomeKind): void {
+    const series = [...this.targets.values()]
+      .filter((one) => one.kind === kind)
+      .flatMap((one) => [...one.series.values()]);
+    if (series.length === 0 || series.some(({ joined }) => joined)) return;
+    const tasks = series.map(({ ids }) => ids);
+    const sources = this.data.sources.filter(({ table }) => table.kinds.has(kind));
+    const covering = sources.filter(({ table }) => tasks.some((ids) => table.covers(ids)));
+    const problems =
+      covering.length > 0
+        ? covering.flatMap((source) => this.faultInDates(source) ?? [])
+        : [
+            ...sources.map(({ table }) => this.faultInIds(table, tasks)),
+            ...(kind === "number" ? this.data.problems : []),
+          ];
+    if (problems.length > 0) throw unjoined(problems[0]);
   }
 
-  private whyUnjoined(source: OutcomeSource, tasks: readonly TaskIds[]): Problem | undefined {
-    const { table } = source;
-    const place = `target-data/${table.name}`;
-    if (table.dates.size === 0) return undefined;
+  private faultInIds(table: TargetTable, tasks: readonly TaskIds[]): Problem {
+    const examples = [...table.ids()].map(([name, ids]) => `${name} ${quote(ids[0])}`).join(" and ");
+    const unlike = {
+      place: `target-data/${table.name}`,
+      cause: `its ids, such as ${examples}, are not the forecasts'`,
+    };
+    return { ...(this.misspelledId(tasks) ?? unlike), remedies: [{ advice: "Spell them alike" }] };
+  }
+
+  private faultInDates(source: OutcomeSource): Problem | undefined {
+    const { name, dates, columns } = source.table;
+    const place = `target-data/${name}`;
     if (this.contradictory.has(source)) {
       const remedies = [{ advice: "If it has a column that is no task id, keep only the rows that were forecast" }];
       return { place, cause: "it has several outcomes for one task and date", remedies };
     }
-    if (!tasks.some((ids) => table.covers(ids))) {
-      const remedies = [{ advice: "Spell them alike" }];
-      const examples = [...table.ids()].map(([name, ids]) => `${name} ${quote(ids[0])}`).join(" and ");
-      return {
-        ...(this.misspelledId(tasks) ?? { place, cause: `its ids, such as ${examples}, are not the forecasts'` }),
-        remedies,
-      };
-    }
-    const last = [...table.dates].reduce((a, b) => Math.max(a, b));
-    if (last < this.firstDate && (table.columns.date === undefined || last > Date.UTC(1971, 0))) return undefined;
+    if ([...dates].every((date) => date < this.firstDate)) return undefined;
     return {
       place,
-      column: table.columns.date,
-      cause: `${quote(table.columns.date)} has none of the forecasts' dates, such as ${day(this.firstDate)}`,
+      column: columns.date,
+      cause: `${quote(columns.date)} has none of the forecasts' dates, such as ${day(this.firstDate)}`,
       remedies: [
         { advice: "If another column has them", choose: { option: "time" } },
         { advice: "Otherwise date each outcome as the forecasts do" },

@@ -3,6 +3,7 @@ import { DAY } from "../../formats/cells.ts";
 import { NA } from "./ids.ts";
 import type { Shares } from "./shares.ts";
 import type { OutcomeSource } from "./target-data.ts";
+import type { OutcomeKind } from "./target-table.ts";
 import type { TaskColumns } from "./task-columns.ts";
 import type { ForecastTask } from "./tasks.ts";
 
@@ -22,6 +23,10 @@ export interface Outcome {
   /** The first cutoff that may use it. */
   readonly known: number;
   readonly source: OutcomeSource;
+}
+
+export function outcomeKind({ type }: ForecastTask): OutcomeKind {
+  return type === "pmf" ? "category" : "number";
 }
 
 /**
@@ -69,7 +74,7 @@ export class Outcomes {
       const found = table.find(task.ids, date, isShare || task.part.shape === "category");
       if (!found) {
         // What none of a table's versions has came out after them all.
-        const sameKind = table.hasCategories === (isShare || task.part.shape === "category");
+        const sameKind = table.kinds.has(outcomeKind(task));
         if (table.versioned && sameKind && table.covers(task.ids)) earliest = Math.max(earliest, table.lastRelease + 1);
         continue;
       }

@@ -8,10 +8,15 @@ import type { TargetColumns } from "./target-columns.ts";
 import type { TaskIds } from "./tasks.ts";
 
 const WEEK = 7 * DAY;
+/** A time this close to 1970 was a plain number, such as a spreadsheet's count of days. */
+const PLAIN_NUMBER = 1e10;
 /** The code of no horizon and of no category. */
 const NONE = 0;
 /** Stands for the horizon where a number serves any, as it does if all of its rows agree. */
 const ANY_HORIZON = -1;
+
+/** The category of a pmf, or a number, which may be a count behind a share. */
+export type OutcomeKind = "category" | "number";
 
 type Partitions = ReadonlyMap<string, string>;
 
@@ -24,6 +29,18 @@ export interface Observations {
 }
 
 const neither = (): number => Number.NaN;
+
+function datesIn(batch: Batch, column: number, name: string): Float64Array {
+  const dates = batch.times(column);
+  const line = dates.findIndex((date) => Math.abs(date) < PLAIN_NUMBER);
+  if (line < 0) return dates;
+  throw new SafehedgeError("input", {
+    place: batch.place(line),
+    column: name,
+    cause: `${quote(name)} is ${dates[line]}, which is no date`,
+    remedies: [{ advice: "Write dates as 2024-01-31" }],
+  });
+}
 
 /** One table of target data, read into an outcome join. Its entries are keyed by series, horizon, date and category. */
 export class TargetTable {
@@ -42,6 +59,7 @@ export class TargetTable {
   /** By version, the latest date that it has an outcome for. */
   private readonly reach = new Map<number, number>();
   readonly dates = new Set<number>();
+  readonly kinds = new Set<OutcomeKind>();
 
   constructor(
     readonly name: string,
@@ -60,10 +78,6 @@ export class TargetTable {
 
   get versioned(): boolean {
     return this.reach.size - Number(this.reach.has(UNVERSIONED)) >= this.fewestVersions;
-  }
-
-  get hasCategories(): boolean {
-    return this.categories.items.length > 1;
   }
 
   /** When its newest version came out. */
@@ -89,7 +103,7 @@ export class TargetTable {
       const datesOf = (name: string | undefined, otherwise: number): Float64Array =>
         placeOf(name) < 0
           ? new Float64Array(batch.length).fill(dateOf(partitions.get(name ?? "")) || otherwise)
-          : batch.times(placeOf(name));
+          : datesIn(batch, placeOf(name), name as string);
       this.addLines(batch, placeOf(columns.value), idsOf, datesOf(columns.date, 0), datesOf(version, UNVERSIONED));
     }
   }
@@ -176,6 +190,7 @@ export class TargetTable {
       const series = this.combinations.at(keys, line);
       const version = Number.isNaN(versions[line]) ? UNVERSIONED : versions[line];
       this.dates.add(date);
+      this.kinds.add(outputId === NA ? "number" : "category");
       if (!(date <= (this.reach.get(version) as number))) this.reach.set(version, date);
       // Most categories did not happen. That takes no room, unless it revises a count.
       if (category !== NONE && value === 0 && join.index.find(series, horizons[line], date, category) < 0) continue;
