@@ -2,6 +2,7 @@ import type { CompareOptions as ContestOptions } from "../analysis/compare/conte
 import { type Problem, quote, SafehedgeError } from "../base/errors.ts";
 import { COMMON_PARAMETERS, type Options } from "../engine/options.ts";
 import type { OutputFormat } from "../formats/table.ts";
+import { PERIODS } from "../layouts/dataset.ts";
 import type { HubOptions } from "../layouts/hub/open-hub.ts";
 import { choice, numeric, type Parameter, toggle } from "../methods/parameter.ts";
 import { methods } from "../methods/table.ts";
@@ -9,7 +10,7 @@ import { methods } from "../methods/table.ts";
 /** How the input is read. */
 export type InputOptions = Omit<
   HubOptions,
-  "loss" | "block" | "partial" | "namedOutcomes" | "remembered" | "datesMustBeExact"
+  "loss" | "block" | "partial" | "namedOutcomes" | "knownExperts" | "remembered" | "datesMustBeExact"
 >;
 
 /** A path (`-` is standard output), `true` for the result itself, or `false` for nowhere. */
@@ -71,6 +72,15 @@ const INPUT: Checks<InputOptions> = {
   time: text,
   series: names,
   cutoff: text,
+  window: text,
+  horizon: text,
+  model: text,
+  value: text,
+  quantile: text,
+  category: text,
+  poolBy: text,
+  finalZeros: choice("", ["unknown", "real"]),
+  align: choice("", [...PERIODS, "none"]),
   experts: names,
   exclude: names,
   format: choice("", ["csv", "parquet", "arrow", "xlsx", "json", "jsonl"]),

@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
 import type { FormatOptions } from "../formats/table.ts";
-import type { LayoutOptions } from "../layouts/dataset.ts";
+import { type LayoutOptions, PERIODS } from "../layouts/dataset.ts";
 import { type Flags, parseList } from "./flags.ts";
 
 function addAll<T>(command: Command, heading: string, options: readonly Option[]): (flags: Flags) => T {
@@ -17,6 +17,7 @@ export function addFormatFlags(command: Command): (flags: Flags) => FormatOption
     new Option("--separator <character>", "what stands between cells"),
     new Option("--decimal <mark>", "the decimal mark").choices([".", ","]),
     new Option("--dates <order>", "the order of day, month and year").choices(["dmy", "mdy", "ymd"]),
+    new Option("--missing <value>", "a further spelling of a missing value, such as -999").argParser(parseList),
     new Option("--sheet <name>", "the sheet of a workbook"),
   ]);
 }
@@ -28,8 +29,17 @@ export function addLayoutFlags(command: Command): (flags: Flags) => LayoutOption
     new Option("--time <column>", "the time that each row forecasts"),
     new Option("--series <columns>", "what tells series apart").argParser(parseList),
     new Option("--cutoff <column>", "when each forecast was made"),
-    new Option("--experts <names>", "use only these forecasts").argParser(parseList),
+    new Option("--window <column>", "or: which rows were forecast together, such as a fold"),
+    new Option("--horizon <column>", "or: how many steps ahead each forecast was made"),
+    new Option("--model <column>", "the expert of each row, in a long table"),
+    new Option("--value <column>", "the forecast of each row, in a long table"),
+    new Option("--quantile <column>", "the level of each row"),
+    new Option("--category <column>", "the category of each row"),
+    new Option("--pool-by <column>", "pool the series within the groups that this names"),
+    new Option("--experts <names>", "use only these forecasts, whatever they look like").argParser(parseList),
     new Option("--exclude <names>", "leave these forecasts out").argParser(parseList),
+    new Option("--final-zeros <kind>", "what the outcomes of 0 that end a series are").choices(["unknown", "real"]),
+    new Option("--align <period>", "take times in the same period as one").choices([...PERIODS, "none"]),
   ]);
   const format = addFormatFlags(command);
   return (flags) => ({ ...columns(flags), ...format(flags), loss: flags.loss as string | undefined });

@@ -1,6 +1,7 @@
 import { detached } from "../base/text.ts";
 import { CellReader } from "./cell-reader.ts";
 import { textOf, tidyName } from "./cells.ts";
+import { withoutFooter } from "./footer.ts";
 import { type Block, type Grid, noRows, rowsPerBlock } from "./grid.ts";
 import { kindOf } from "./kinds.ts";
 import { LIMITS, pastLimit } from "./limits.ts";
@@ -10,7 +11,7 @@ import type { Batch, Cell, ColumnKind, FormatOptions, Table, TableDescription, T
 /** Opens a table in any format that safehedge reads. */
 export async function openTable(source: TableSource, options: FormatOptions = {}): Promise<Table> {
   const { name } = source;
-  const grid = await openGrid(source, options);
+  const grid = withoutFooter(await openGrid(source, options));
   if (grid.header.some(({ length }) => length > LIMITS.cellCharacters)) {
     throw pastLimit(name, "a column's name", LIMITS.cellCharacters, "characters", "Shorten it");
   }

@@ -1,13 +1,36 @@
 import type { Forecasts, Issued, Shape, Timing } from "../engine/chunk.ts";
 import type { FormatOptions, LeftOut, OutputColumn, TableDescription } from "../formats/table.ts";
 
-/** Names for columns that are not recognised. Each has the flag of the same name. */
+export const PERIODS = ["day", "week", "month", "quarter"] as const;
+export type Period = (typeof PERIODS)[number];
+
+/** What settles the meaning of a table, mostly by giving a column its role. Each has the flag of the same name. */
 export interface LayoutOptions extends FormatOptions {
   actual?: string;
   time?: string;
   /** Several columns may identify a series together. */
   series?: readonly string[];
+  /** When each forecast was made. */
   cutoff?: string;
+  /** In place of a cutoff: which rows of a series were forecast together, before the first of them happened. */
+  window?: string;
+  /** In place of a cutoff: how many steps ahead each row was forecast. */
+  horizon?: string;
+  /** In a long table, the expert of each row. */
+  model?: string;
+  /** In a long table or a model's own file, the forecasts. */
+  value?: string;
+  /** The level of each row. */
+  quantile?: string;
+  /** The category of each row. */
+  category?: string;
+  /** The group of series that each series learns with. */
+  poolBy?: string;
+  /** What the outcomes of 0 at the end of a series are. */
+  finalZeros?: "unknown" | "real";
+  /** Times in the same period are one time. `none` says that those which differ are meant to. */
+  align?: Period | "none";
+  /** These are experts whatever they look like, and no others are. */
   experts?: readonly string[];
   exclude?: readonly string[];
   /** `log` and `brier` make the forecasts probabilities; `percentage` and the rest leave them points. */
@@ -16,6 +39,8 @@ export interface LayoutOptions extends FormatOptions {
   partial?: boolean;
   /** Outcomes that come without forecasts are the names of categories. */
   namedOutcomes?: boolean;
+  /** The experts of earlier runs, which are never taken for anything else. */
+  knownExperts?: readonly string[];
 }
 
 /** One kind of forecast in a dataset, combined under its own loss and promise. Most datasets have one. */
@@ -39,17 +64,25 @@ export interface Rows extends Timing {
 
 export const HUB_LAYOUT = "hubverse hub";
 
+/** The kinds of column that say when forecasts were made. */
+export type TimingKind = "cutoff" | "window" | "horizon";
+
 /** How the input was understood. Plain JSON, for the summary. */
 export interface Reading {
   /** Such as `wide`, `long` or `Nixtla cross-validation`. */
   readonly layout: string;
   readonly files: readonly TableDescription[];
+  /** How the input says when its forecasts were made, if it does. */
+  readonly timing?: TimingKind;
   /** The input column in each role. */
   readonly columns: {
     readonly actual?: string;
     readonly time?: string;
     readonly series?: readonly string[];
     readonly cutoff?: string;
+    readonly window?: string;
+    readonly horizon?: string;
+    readonly poolBy?: string;
     readonly model?: string;
     readonly value?: string;
     readonly quantile?: string;

@@ -1,15 +1,15 @@
-import { quote, SafehedgeError } from "../base/errors.ts";
+import { SafehedgeError } from "../base/errors.ts";
 import { openTable } from "../formats/open-table.ts";
 import type { Batch, FormatOptions, OutputColumn, TableSource } from "../formats/table.ts";
-import { whyNoForecast } from "./bystanders.ts";
 import type { LayoutOptions, Reading } from "./dataset.ts";
+import { whyNoForecast } from "./detect/ancillary-columns.ts";
+import { checkExpertNames, leaveExcluded, NOT_CHOSEN, type Roles } from "./detect/roles.ts";
+import { findTime } from "./detect/time-column.ts";
 import { Header, listed } from "./header.ts";
-import { KeyReader } from "./key-reader.ts";
-import { checkNamedColumns, nameTest } from "./named-columns.ts";
+import { KeyReader } from "./keys/key-reader.ts";
+import { checkNamedColumns, nameTest, unknownName } from "./named-columns.ts";
 import { SERIES } from "./names.ts";
 import { readingOf } from "./reading.ts";
-import { checkExpertNames, leaveExcluded, type Roles } from "./roles.ts";
-import { findTime } from "./time-column.ts";
 
 export type GainTableOptions = FormatOptions & Pick<LayoutOptions, "time" | "experts" | "exclude">;
 
@@ -56,7 +56,11 @@ export async function openGainTable(source: TableSource, options: GainTableOptio
     },
     async *keys() {
       for await (const batch of batches()) {
-        const keys = times.map((column) => ({ name: table.header[column], values: batch.cells(column) }));
+        const keys = times.map((column) => ({
+          name: table.header[column],
+          type: table.types[column],
+          values: batch.cells(column),
+        }));
         yield { length: batch.length, keys };
       }
     },
@@ -65,11 +69,9 @@ export async function openGainTable(source: TableSource, options: GainTableOptio
 }
 
 function assignRoles(header: Header, options: GainTableOptions): Roles {
-  for (const flag of ["experts", "exclude"] as const) {
-    const stranger = options[flag]?.find((name) => !header.has(name) && header.called(name).length === 0);
-    if (stranger === undefined) continue;
-    const cause = `there is no column ${quote(stranger)} for --${flag}`;
-    throw new SafehedgeError("option", `${header.table.name}: ${cause}. The columns are: ${listed(header.names)}.`);
+  for (const option of ["experts", "exclude"] as const) {
+    const stranger = options[option]?.find((name) => !header.has(name) && header.called(name).length === 0);
+    if (stranger !== undefined) throw new SafehedgeError("option", unknownName(option, stranger, [header.table]));
   }
   const isNamed = nameTest(options.experts);
   const isListed = (column: number): boolean => isNamed(header.names[column]);
@@ -77,20 +79,21 @@ function assignRoles(header: Header, options: GainTableOptions): Roles {
   const time = header.take(options.time === undefined ? findTime(header, isListed) : header.called(options.time)[0]);
   const series = header.first(SERIES, (column) => !isListed(column) && new Set(header.table.sample[column]).size > 1);
   if (series !== undefined) {
-    const name = header.show(series);
-    header.refuse(
-      `column ${name} holds several series, and allocate takes one. Split the file, or give --exclude ${name}`,
-    );
+    const remedies = [
+      { advice: "Split the file" },
+      { advice: "To take all rows as one series", set: { exclude: [header.names[series]] } },
+    ];
+    header.refuse(`column ${header.show(series)} holds several series, and allocate takes one`, remedies, series);
   }
   for (const column of header.free().filter((column) => !isListed(column))) {
-    const reason = whyNoForecast(header, column) ?? (options.experts && "not among --experts");
+    const reason = whyNoForecast(header, column) ?? (options.experts && NOT_CHOSEN);
     if (reason) header.leave(column, reason);
   }
   const columns = header.free();
   if (columns.length === 0) {
-    header.refuse(
-      `no column holds gains. Give one column of numbers for each expert. The columns are: ${listed(header.names)}`,
-    );
+    header.refuse(`no column holds gains. The columns are: ${listed(header.names)}`, [
+      { advice: "Give one column of numbers for each expert" },
+    ]);
   }
   checkExpertNames(header, columns);
   const forecasts = columns.map((column) => ({ expert: header.names[column], column }));

@@ -1,4 +1,4 @@
-import { quote, SafehedgeError } from "../base/errors.ts";
+import { quote, type Remedy, SafehedgeError } from "../base/errors.ts";
 import { tidyName } from "../formats/cells.ts";
 import type { ColumnKind, LeftOut, Table } from "../formats/table.ts";
 import { plainName } from "./names.ts";
@@ -12,13 +12,15 @@ export class Header {
   readonly names: readonly string[];
   readonly plain: readonly string[];
   readonly leftOut: LeftOut[] = [];
+  /** The columns that were left out for what they seem to be, and not because the user said so. */
+  readonly unused: number[] = [];
   private readonly taken = new Set<number>();
   private spelled: Set<string> | undefined;
 
   constructor(
     readonly table: Table,
-    /** Whether messages must say which file a column is in. */
-    private readonly oneOfMany: boolean,
+    /** Whether the input has other tables too. */
+    readonly oneOfMany: boolean,
   ) {
     this.names = table.header;
     this.plain = table.header.map(plainName);
@@ -62,13 +64,26 @@ export class Header {
   take<T extends number | undefined>(column: T): T {
     if (column === undefined) return column;
     if (this.taken.has(column))
-      this.refuse(`column ${this.show(column)} was given two roles. Name it in one flag only`);
+      this.refuse(
+        `column ${this.show(column)} was given two roles`,
+        [{ advice: "Name it in one option only" }],
+        column,
+      );
     this.taken.add(column);
     return column;
   }
 
+  /** Takes the column that an option names, if this table has it. */
+  takeCalled(name: string | undefined): number | undefined {
+    return this.take(name === undefined ? undefined : this.called(name)[0]);
+  }
+
   leave(column: number, reason: string): void {
-    if (this.taken.has(column)) return;
+    if (!this.taken.has(column)) this.note(column, reason);
+  }
+
+  /** Lists a column as left out, even if it was taken. */
+  note(column: number, reason: string): void {
     this.taken.add(column);
     this.leftOut.push({ what: `column ${this.show(column)}${this.oneOfMany ? ` of ${this.table.name}` : ""}`, reason });
   }
@@ -77,7 +92,12 @@ export class Header {
     return this.names[column] === "" ? `${column + 1} (unnamed)` : quote(this.names[column]);
   }
 
-  refuse(causeAndRemedy: string): never {
-    throw new SafehedgeError("input", `${this.table.name}: ${causeAndRemedy}.`);
+  /** The names of these columns, as options take them. */
+  namesOf(columns: readonly number[]): string[] {
+    return columns.map((column) => this.names[column]);
+  }
+
+  refuse(cause: string, remedies: readonly Remedy[], column?: number, place = this.table.name): never {
+    throw new SafehedgeError("input", { place, column: this.names[column ?? -1], cause, remedies });
   }
 }

@@ -5,31 +5,13 @@ export interface ForecastColumn {
   readonly level?: number;
   /** Such as `-lo-90`, as the input spells it. */
   readonly suffix?: string;
+  /** A median that serves as the point of a model that gives none. */
+  readonly standsIn?: boolean;
 }
-
-const SUFFIX = /^(.+)(-(?:(lo|hi)-(\d+(?:\.\d+)?)|median))$/is;
 
 /** Levels that differ only by rounding are one level. */
 export function roundLevel(level: number): number {
   return Math.round(level * 1e7) / 1e7;
-}
-
-/** Reads Nixtla's suffixes, such as `ETS-lo-90`, which mark quantiles of an expert rather than further experts. */
-export function readSuffixes(header: readonly string[], columns: readonly number[]): ForecastColumn[] {
-  const found = columns.map((column) => {
-    const [, expert, suffix, side, coverage] = SUFFIX.exec(header[column]) ?? [];
-    const half = side ? Number(coverage) / 200 : 0;
-    if (!suffix || half >= 0.5) return { expert: header[column], column };
-    return { expert, column, suffix, level: roundLevel(side?.toLowerCase() === "lo" ? 0.5 - half : 0.5 + half) };
-  });
-  const withIntervals = new Set(found.filter(({ level = 0.5 }) => level !== 0.5).map(({ expert }) => expert));
-  const withPoints = new Set(found.filter(({ level }) => level === undefined).map(({ expert }) => expert));
-  return found.flatMap((one): ForecastColumn[] => {
-    if (one.level !== 0.5) return [one];
-    if (!withIntervals.has(one.expert)) return [{ expert: header[one.column], column: one.column }];
-    // Models that forecast only quantiles give their median as the point.
-    return withPoints.has(one.expert) ? [one] : [{ expert: one.expert, column: one.column }, one];
-  });
 }
 
 /**

@@ -48,7 +48,7 @@ export const MODEL = list(
 /** What tidyr calls the models' names. They are those only beside a lone `value`. */
 export const MAYBE_MODEL = list("name key");
 export const VALUE = list(
-  "value mean forecast prediction predicted predicted_mean pred yhat y_hat y_pred point_forecast probability prob",
+  "value mean forecast prediction predictions predicted predicted_mean pred yhat y_hat y_pred point_forecast probability prob",
 );
 /** Names that say of themselves that they are forecasts, such as `model_2` or `e7`. */
 export const EXPERT_LIKE = /forecast|pred|model|expert|naive|^[efm]_?\d+$/;
@@ -57,8 +57,14 @@ export const CATEGORY = list("category class");
 
 /** What pandas, R and spreadsheets call a column that had no name. */
 export const UNNAMED = /^(?:|Unnamed: \d+|\.\.\.\d+|__index_level_\d+__|level_0)$/;
-export const ROW_NUMBER = /^(?:index|idx|row|row_?(?:num|number|no|id|name|names)|no|nr|n|fold|split|window)$/;
-export const HORIZON = /^(?:h|horizon|step|steps?_ahead|lead|lead_time)$/;
+export const ROW_NUMBER = /^(?:index|idx|row|row_?(?:num|number|no|id|name|names)|no|nr|n)$/;
+const WINDOW_WORD = "(?:cv_?)?(?:fold|split|window|slice|resample)";
+export const WINDOW = new RegExp(`^${WINDOW_WORD}(?:_(?:id|no|nr|num|number|idx|index))?$`);
+/** A cell that names a window, such as `Fold01`. */
+export const WINDOW_CELL = new RegExp(`^${WINDOW_WORD}\\D?\\d+$`, "i");
+/** It captures a unit, as in `lead_days`. */
+export const HORIZON =
+  /^(?:(?:forecast_)?(?:h|horizon|step|lead(?:_?time)?|distance(?<=forecast_distance))(?:_(hour|day|week|month|quarter)s?)?|(?:step|(hour|day|week|month|quarter))s?_ahead)$/;
 /** Parts of the calendar, with the largest whole number that each holds. */
 export const CALENDAR: readonly [RegExp, number][] = [
   [/^(?:weekday|wday|dow|day_?of_?week|quarter|weekend|holiday|is_\w+)$/, 7],
@@ -85,5 +91,5 @@ export const SERIES_LIKE =
 export const BOUND = /(?:^|_)(?:lower|upper|conf_lo|conf_hi|stderr|std_err|mean_se)(?:_bound|_\d+)?$|^(?:lo|hi)_\d+$/;
 /** These are worked out from the outcome, so they would give it away. */
 export const RESIDUAL = /(?:^|_)(?:resid|residuals?|errors?)$|^(?:resid|residual|error)_(?!correct)/;
-/** What Nixtla's libraries write beside a model's own column, with that model's name. */
+/** What Nixtla's libraries write beside a model's own column, with that model's name: a lone quantile, or a parameter. */
 export const COMPANION = /^(.+?)(?:-q-\d+|_ql[\d.]+|-loc|-scale|-df)$/;

@@ -1,18 +1,30 @@
 import type { Forecasts } from "../engine/chunk.ts";
 import type { Batch } from "../formats/table.ts";
 import type { Dataset, LayoutOptions, Rows } from "./dataset.ts";
-import { chooseIntervals, type ForecastColumn } from "./intervals.ts";
-import { KeyReader, keyColumns, timeColumns } from "./key-reader.ts";
+import type { Roles } from "./detect/roles.ts";
+import { planForecastParts } from "./forecast-parts.ts";
+import type { ForecastColumn } from "./intervals.ts";
+import { KeyReader, timeColumns } from "./keys/key-reader.ts";
+import { placesOf, WrittenKeys } from "./keys/written-keys.ts";
 import { outputColumns } from "./output.ts";
-import { leaveUnusedIntervals, partsOf, readingOf } from "./reading.ts";
-import type { Roles } from "./roles.ts";
+import { missingFromSecond, readingOf } from "./reading.ts";
+
+function expertsOf(columns: readonly ForecastColumn[]): string[] {
+  return [...new Set(columns.map(({ expert }) => expert))];
+}
+
+function lookUp(names: readonly string[], numbers: Int32Array): string[] {
+  const found = new Array<string>(numbers.length);
+  for (let row = 0; row < numbers.length; row++) found[row] = names[numbers[row]];
+  return found;
+}
 
 /** What reads one part's columns of a batch straight into place. */
 function partReader(
   columns: readonly ForecastColumn[],
   levels?: Float64Array,
 ): (batch: Batch, actual: Float64Array) => Forecasts {
-  const experts = [...new Set(columns.map(({ expert }) => expert))];
+  const experts = expertsOf(columns);
   const positions = new Map(experts.map((expert, position) => [expert, position]));
   const width = levels?.length ?? 1;
   const offsets = columns.map(
@@ -29,41 +41,43 @@ function partReader(
 /** One table with a row for each round and a column for each expert. It streams. */
 export function wideDataset(roles: Roles, options: LayoutOptions): Dataset {
   const { header, actual: outcomes } = roles;
-  const points = roles.forecasts.filter(({ level }) => level === undefined);
-  const intervals = chooseIntervals(roles.forecasts);
-  leaveUnusedIntervals(roles, intervals);
-  const bounds = [...(intervals?.used ?? [])];
-  const readers = [partReader(points), ...(intervals ? [partReader(bounds, intervals.levels)] : [])];
-  const numbers = [
-    ...(outcomes === undefined ? [] : [outcomes]),
-    ...[...points, ...bounds].map(({ column }) => column),
-  ];
-  // The parts of the time are written too, since the output could not be joined back without them.
-  const written = [...keyColumns(roles), ...(roles.timeParts ?? [])].sort((a, b) => a - b);
+  const plan = planForecastParts([roles], options);
+  const { parts, intervals } = plan;
+  const columns = parts.map((_, part) => roles.forecasts.filter((forecast) => plan.partOf(forecast) === part));
+  const readers = parts.map(({ shape }, part) =>
+    partReader(columns[part], shape === "quantile" ? intervals?.levels : undefined),
+  );
+  const numbers = [...(outcomes === undefined ? [] : [outcomes]), ...columns.flat().map(({ column }) => column)];
+  const written = new WrittenKeys(roles);
   let notes: string[] = [];
 
   async function* rows(): AsyncIterable<Rows> {
-    const reader = new KeyReader(roles);
+    const reader = new KeyReader(roles, options);
     for await (const batch of header.table.batches({ numbers, times: timeColumns(roles) })) {
-      const keys = reader.read(batch);
+      const { series, time, zoneOffset, made } = reader.read(batch);
       const actual = new Float64Array(batch.length).fill(Number.NaN);
       if (outcomes !== undefined) batch.numbers(outcomes, actual, 0, 1);
       yield {
         length: batch.length,
-        ...keys,
-        keys: written.map((column) => ({ name: header.names[column], values: batch.cells(column) })),
+        series: roles.series.length > 0 ? lookUp(reader.series, series) : undefined,
+        group: roles.group === undefined ? undefined : lookUp(reader.groups, series),
+        time,
+        zoneOffset,
+        cutoff: made,
+        keys: written.read(batch),
         parts: readers.map((read) => read(batch, actual)),
-        place: batch.place,
+        place: placesOf(batch),
       };
     }
     notes = reader.notes();
   }
 
-  const experts = points.map(({ expert }) => expert);
+  const experts = columns.map(expertsOf);
+  const missing = missingFromSecond(parts, experts);
   return {
-    parts: partsOf(roles, options, intervals),
+    parts,
     rows,
     output: (some, issued) => outputColumns(some, issued, intervals),
-    describe: () => readingOf([roles], { experts, leftOut: [], notes }),
+    describe: () => readingOf([roles], { experts: experts[0], leftOut: [], notes: [...missing, ...notes] }),
   };
 }

@@ -70,7 +70,12 @@ test("it reads gzip, standard input and its own Parquet, and can write data to s
 
 test.each([
   ["no such file", {}, "combine none.csv", /none.csv: there is no such file/],
-  ["no such column", {}, "combine in.csv --actual sales", /no column "sales" for --actual. The columns are: "time"/],
+  [
+    "no such column",
+    {},
+    "combine in.csv --actual sales",
+    /--actual names "sales", but there is no such column.*"time"/,
+  ],
   ["no such expert", {}, "combine in.csv --baseline c", /--baseline names "c"/],
   ["no outcome", { "in.csv": "a,b\n1,2\n" }, "combine in.csv", /--actual/],
   ["text in a number", { "in.csv": `${SMALL}4,1,x1,3\n` }, "combine in.csv", /in.csv, row 5, column "a": "x1"/],

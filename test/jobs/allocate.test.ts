@@ -68,8 +68,8 @@ test.each([
   ["series,a,b\nx,1,0\ny,0,1\n", {}, /several series/],
   ["a,a\n1,0\n", {}, /two columns are named "a"/],
   ["time,note\n1,fine\n", {}, /no column holds gains/],
-  ["a,b\n1,0\n", { experts: ["a", "c"] }, /no column "c" for --experts/],
-  ["a,b\n1,0\n", { time: "day" }, /no column "day" for --time/],
+  ["a,b\n1,0\n", { experts: ["a", "c"] }, /experts names "c", but there is no such column/],
+  ["a,b\n1,0\n", { time: "day" }, /time names "day", but there is no such column/],
   ["a,b,c\n1,0,0\n", { method: "frontier" }, /at most 2 experts/],
 ])("%j with %j is refused", async (csv, options, message) => {
   await expect(run(csv, options)).rejects.toThrow(message);

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { asked } from "../support/questions.ts";
 import { simulate } from "../support/simulate.ts";
 import { combineFiles, csv, day } from "../support/tables.ts";
 
@@ -30,16 +31,15 @@ describe("a column beside the forecasts", () => {
     ["Zeile", (i) => i],
     ["ticket", (i) => 50_000 + ((i * 7919) % 1000)],
   ])("%s is in doubt, and either flag settles it", async (name, cell) => {
-    await expect(run(beside(name, cell))).rejects.toThrow(`--exclude "${name}"`);
-    expect((await run(beside(name, cell), { exclude: [name] })).combined).toEqual(combined);
+    expect((await asked(beside(name, cell))).settled.combined).toEqual(combined);
     expect((await run(beside(name, cell), { experts: ["a", "b", name] })).summary.experts).toHaveLength(3);
   });
 
   test.each([
-    ["week", (i) => actual[i] + 0.5],
-    ["naive", (i) => Math.round(actual[i])],
+    ["week", (i) => forecasts[i][0] + 0.5],
+    ["naive", (i) => Math.round(actual[i - 1] ?? 30)],
     ["q0.05", () => 28],
-    ["y", (i) => actual[i] + 1],
+    ["y", (i) => forecasts[i][1] + 1],
     ["late", (i) => (i > 20 ? 30 : null)],
   ])("%s is an expert", async (name, cell) =>
     expect((await run(beside(name, cell))).summary.reading.experts).toEqual(["a", "b", name]),
@@ -53,7 +53,7 @@ describe("a column beside the forecasts", () => {
   });
 
   test("a second outcome is never averaged in", async () => {
-    await expect(run(beside("observed", (i) => actual[i]))).rejects.toThrow("--actual");
+    expect((await asked(beside("observed", (i) => actual[i]))).settled.combined).toEqual(combined);
     expect(
       (
         await run(
@@ -163,14 +163,8 @@ describe("separate files", () => {
       "models.csv": part(["time", "a", "b"], 0, 2, 3),
       "sales.csv": part(["time", "y", "price"], 0, 1, 2),
     };
-    await expect(run(files)).rejects.toThrow("--exclude");
-    expect((await run(files, { exclude: ["price"] })).combined).toEqual(combined);
+    expect((await asked(files)).settled.combined).toEqual(combined);
   });
-});
-
-test("horizons without cutoffs are refused, since outcomes would be used early", async () => {
-  await expect(run(beside("horizon", (i) => 1 + (i % 7)))).rejects.toThrow("--block or --delay");
-  expect((await run(beside("horizon", () => 1))).combined).toEqual(combined);
 });
 
 test("time that starts over is refused at the row where it does", () =>

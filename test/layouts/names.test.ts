@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { asked } from "../support/questions.ts";
 import { combineFiles, day } from "../support/tables.ts";
 
 const table = (header, row, length = 12) => `${header}\n${Array.from({ length }, (_, i) => row(i)).join("\n")}\n`;
@@ -10,13 +11,13 @@ const read = async (files, layout = {}) => (await run(files, layout)).summary.re
 describe("small tables of whole numbers", () => {
   test.each([
     ["a,b", (i) => [i, i, i + 10]],
-    ["good,bad", (i) => [i, i + 0.5, i + 100]],
+    ["good,bad", (i) => [i, i + 0.5, i + 20]],
     ["e1,e2", (i) => [5, 5, i]],
     ["a,b", (i) => ["", i, i + 0.5]],
     ["g,h,m,n,s,t", () => [1, 2, 2, 2, 2, 2, 2]],
     ["model,mean", (i) => [10, 11 + (i % 3), 12]],
     ["quantile,linear", (i) => [1, (i + 1) / 20, 0.5]],
-    ["period,trend", (i) => [1, wave(i), 3]],
+    ["period,trend", (i) => [9, wave(i), 3]],
   ])("have the experts %s, with or without times", async (names, row) => {
     for (const length of [1, 2, 12].filter((rows) => rows > 1 || !names.includes("quantile"))) {
       const timed = await read(table(`time,actual,${names}`, (i) => [i, ...row(i)], length));
@@ -43,8 +44,10 @@ describe("no forecast is made of", () => {
   test.each([
     ["numbers", (i) => 101 + 104 * (i % 2)],
     ["towns that start like days", (i) => ["Montreal", "Sunderland"][i % 2]],
-  ])("series told apart by %s under an unknown name", (_, id) =>
-    expect(run(table("Filiale,date,actual,a,b", (i) => [id(i), day(i >> 1), three(i)]))).rejects.toThrow("--series"),
+  ])("series told apart by %s under an unknown name", async (_, id) =>
+    expect((await asked(table("Filiale,date,actual,a,b", (i) => [id(i), day(i >> 1), three(i)]))).answers).toEqual({
+      series: ["Filiale"],
+    }),
   );
 });
 
@@ -61,10 +64,10 @@ describe("time is never run backward", () => {
   });
 
   test.each([
-    ["week", (i) => 12 - i, '--time "week"'],
-    ["step", (i) => 12 - i, '--time "step"'],
+    ["week", (i) => 12 - i, 'time: "week"'],
+    ["step", (i) => 12 - i, 'time: "step"'],
     ["year,month", (i) => [2020, 12 - i], "into one date"],
-    ["made,date", (i) => [day(3 * Math.floor(i / 3)), day(i + 1)], '--cutoff "made"'],
+    ["made,date", (i) => [day(3 * Math.floor(i / 3)), day(i + 1)], 'cutoff: "made"'],
     ["cutoff,time", (i) => [day(i), i], "cannot be compared"],
     ["cutoff,time", (i) => [`fold${i}`, i], 'column "cutoff"'],
   ])("where %s cannot give the order", (names, keys, remedy) =>
@@ -147,8 +150,10 @@ test.each(["series", "model"])("a %s in two cases is two, and the summary says s
   expect(notes).toEqual([expect.stringContaining('"North" and "north"')]);
 });
 
-test("a flag of TRUE and FALSE is not averaged in", () =>
-  expect(run(table("actual,a,b,promo", (i) => [three(i), i % 5 === 1]))).rejects.toThrow('--exclude "promo"'));
+test("a flag of TRUE and FALSE is not averaged in", async () =>
+  expect((await asked(table("actual,a,b,promo", (i) => [three(i), i % 5 === 1]))).answers).toEqual({
+    exclude: ["promo"],
+  }));
 
 test.each([
   ["time,exported", (i) => [i, day(0)], "time"],

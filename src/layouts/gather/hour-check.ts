@@ -1,7 +1,7 @@
 import { quote, SafehedgeError } from "../../base/errors.ts";
 import type { Batch } from "../../formats/table.ts";
+import type { Roles } from "../detect/roles.ts";
 import { KeyIndex, Numbering, reaching } from "../pivot/key-index.ts";
-import type { Roles } from "../roles.ts";
 
 /**
  * Rows that share a date are joined across files in the order in which they come. Where a column gives their hours,

@@ -1,5 +1,5 @@
 import { quote, SafehedgeError } from "../../base/errors.ts";
-import type { Roles } from "../roles.ts";
+import type { Roles } from "../detect/roles.ts";
 
 /** Refuses input that only a change to the files can mend. */
 export function refuseInput(cause: string, advice: string, place?: string): never {
@@ -16,7 +16,6 @@ export function checkKeysAgree(main: Roles, other: Roles): void {
   const keyless = other.time === undefined && other.series.length === 0;
   const roles = [
     ...(keyless ? [] : (["series", "time"] as const)),
-    ...(forecasts && !keyless ? (["cutoff"] as const) : []),
     ...(forecasts ? (["quantile", "category"] as const) : []),
   ];
   for (const role of roles) {
@@ -29,6 +28,22 @@ export function checkKeysAgree(main: Roles, other: Roles): void {
       "Give both files that column, under one name",
     );
   }
+}
+
+/** The first table of forecasts that states its timing decides how. One that does it otherwise must be the future. */
+export function withOneTiming(tables: readonly Roles[]): Roles[] {
+  const stating = tables.find(({ timing, forecasts }) => timing && forecasts.length > 0);
+  return tables.map((roles) => {
+    const { timing, header, forecasts } = roles;
+    if (!timing || (forecasts.length > 0 && timing.by === stating?.timing?.by)) return roles;
+    header.note(
+      timing.column,
+      forecasts.length > 0
+        ? `${nameOf(stating as Roles)} gives the timing in another way`
+        : "this is the file of outcomes",
+    );
+    return { ...roles, timing: undefined, window: undefined };
+  });
 }
 
 export function checkTimesAgree(tables: readonly Roles[]): void {

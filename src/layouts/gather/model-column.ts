@@ -1,23 +1,28 @@
+import { detached } from "../../base/text.ts";
+import { textOf, tidyName } from "../../formats/cells.ts";
 import type { Batch } from "../../formats/table.ts";
 import type { LayoutOptions } from "../dataset.ts";
-import { Names } from "../key-reader.ts";
+import type { Roles } from "../detect/roles.ts";
+import { JointKey } from "../keys/joint-key.ts";
 import { nameTest } from "../named-columns.ts";
 import { OUTCOME, plainName } from "../names.ts";
-import type { Roles } from "../roles.ts";
 
 /** What a row of a long table is, where it is not an expert's forecast. */
 export const OUTCOME_ROW = -1;
 const UNWANTED_ROW = -2;
 
 export function refuseNameless({ header, model }: Roles, batch: Batch, row: number): never {
-  return header.refuse(`row ${batch.line(row)} names no model. Fill in column ${header.show(model as number)}`);
+  return header.refuse(
+    "it names no model",
+    [{ advice: `Fill in column ${header.show(model as number)}` }],
+    model,
+    batch.place(row),
+  );
 }
 
 /** Reads the model that each line of a long table names, and tells whose forecasts are wanted. */
 export class ModelColumn {
   readonly unwanted = new Set<string>();
-  readonly names = new Names();
-  private readonly known = new Map<string, number>();
   private readonly firstNumbers = new Map<string, string>();
   private readonly isWanted: (expert: string) => boolean;
   /** The models' names that mark a row as an outcome. */
@@ -28,7 +33,8 @@ export class ModelColumn {
     { actual, experts, exclude }: LayoutOptions,
     private readonly numberOf: (expert: string) => number,
   ) {
-    const [isListed, isExcluded] = [nameTest(experts), nameTest(exclude)];
+    const isExact = (name: string): boolean => tables.some(({ header }) => header.has(name));
+    const [isListed, isExcluded] = [nameTest(experts, isExact), nameTest(exclude, isExact)];
     this.isWanted = (expert) => !isExcluded(expert) && (!experts || isListed(expert));
     this.outcomeMarks =
       actual !== undefined ? [plainName(actual)] : tables.some(showsOutcomes) ? OUTCOME : [...OUTCOME, "y"];
@@ -40,21 +46,28 @@ export class ModelColumn {
     return !this.unwanted.has(expert);
   }
 
-  /** In a long table, each row's expert by number. Rows that are no forecasts get a negative one. */
-  of(roles: Roles, batch: Batch): Int32Array | undefined {
+  /** For a long table, what gives each line's expert by number. Lines that are no forecasts get a negative one. */
+  readerOf(roles: Roles): ((batch: Batch) => Int32Array) | undefined {
     const { model, modelNumber, marker, actual } = roles;
     if (model === undefined) return undefined;
-    const names = this.names.of(batch.text(model));
-    const numbers = modelNumber === undefined ? undefined : batch.text(modelNumber);
-    const markers = marker === undefined ? undefined : batch.text(marker);
-    const models = new Int32Array(batch.length);
-    for (let row = 0; row < batch.length; row++) {
-      const name = numbers ? this.numbered(names[row], numbers[row]) : names[row];
-      if (markers?.[row] === "actual" || (name === "" && actual !== undefined)) models[row] = OUTCOME_ROW;
-      else if (name === "") refuseNameless(roles, batch, row);
-      else models[row] = this.known.get(name) ?? this.meet(name, actual === undefined);
-    }
-    return models;
+    const joint = new JointKey([model, modelNumber, marker].filter((column) => column !== undefined));
+    const known: number[] = [];
+    const meaning = (batch: Batch, line: number): number => {
+      const [name = "", number, mark] = [model, modelNumber, marker].map((column) =>
+        column === undefined ? undefined : detached(tidyName(textOf(batch.cells(column)[line]))),
+      );
+      if (mark === "actual" || (name === "" && actual !== undefined)) return OUTCOME_ROW;
+      if (name === "") refuseNameless(roles, batch, line);
+      return this.meet(number === undefined ? name : this.numbered(name, number), actual === undefined);
+    };
+    return (batch) => {
+      const models = joint.read(batch);
+      for (let line = 0; line < batch.length; line++) {
+        known[models[line]] ??= meaning(batch, line);
+        models[line] = known[models[line]];
+      }
+      return models;
+    };
   }
 
   /** modeltime may give two models one description. The later one then gets its number too. */
@@ -65,9 +78,7 @@ export class ModelColumn {
 
   private meet(name: string, mayBeOutcome: boolean): number {
     const isOutcome = mayBeOutcome && this.outcomeMarks.includes(plainName(name));
-    const model = isOutcome ? OUTCOME_ROW : this.admits(name) ? this.numberOf(name) : UNWANTED_ROW;
-    this.known.set(name, model);
-    return model;
+    return isOutcome ? OUTCOME_ROW : this.admits(name) ? this.numberOf(name) : UNWANTED_ROW;
   }
 }
 

@@ -1,12 +1,13 @@
 import { quote, SafehedgeError } from "../../base/errors.ts";
-import { isMissing } from "../../formats/cells.ts";
 import type { Batch } from "../../formats/table.ts";
 import type { LoneOutcome } from "../dataset.ts";
+import type { Roles } from "../detect/roles.ts";
 import { listed } from "../header.ts";
-import { Names } from "../key-reader.ts";
-import { Numbering, reaching } from "../pivot/key-index.ts";
+import { Decoder } from "../keys/decoder.ts";
+import { type KeyIndex, Numbering, reaching } from "../pivot/key-index.ts";
 import { OutcomeJoin, UNVERSIONED } from "../pivot/outcome-join.ts";
-import type { Roles } from "../roles.ts";
+import { moreExact } from "../rounding.ts";
+import { commonPeriod } from "./alignment.ts";
 import { refuseInput } from "./key-checks.ts";
 import { OUTCOME_ROW } from "./model-column.ts";
 import type { RowKeys } from "./row-keys.ts";
@@ -17,7 +18,7 @@ export class Outcomes {
   /** Categories are numbered by `categories`. */
   private byRow = new Float64Array(0);
   private readonly categories: Numbering<string> | undefined;
-  private readonly names = new Names();
+  private readonly names = new Decoder((name) => name);
 
   constructor(
     private readonly rows: RowKeys,
@@ -27,11 +28,11 @@ export class Outcomes {
   }
 
   /** The outcome on each line of a batch, or NaN. */
-  read({ actual, forecasts }: Roles, batch: Batch, models: Int32Array | undefined): Float64Array {
+  read({ header, actual, forecasts }: Roles, batch: Batch, models: Int32Array | undefined): Float64Array {
     const { categories } = this;
     if (actual !== undefined && categories) {
-      const names = this.names.of(batch.text(actual));
-      return Float64Array.from(names, (name) => (isMissing(name) ? Number.NaN : categories.of(name)));
+      const names = this.names.of(batch.coded(actual));
+      return Float64Array.from(names, (name) => (header.table.isMissing(name) ? Number.NaN : categories.of(name)));
     }
     const outcomes = new Float64Array(batch.length).fill(Number.NaN);
     if (actual !== undefined) batch.numbers(actual, outcomes, 0, 1);
@@ -50,27 +51,28 @@ export class Outcomes {
       const row = rows[line];
       const outcome = outcomes[line];
       if (row < 0 || Number.isNaN(outcome) || byRow[row] === outcome) continue;
-      if (!Number.isNaN(byRow[row]))
+      const kept = Number.isNaN(byRow[row]) ? outcome : this.reconciled(byRow[row], outcome);
+      if (Number.isNaN(kept))
         throw this.rows.conflict(row, "outcomes", [this.spelled(byRow[row]), this.spelled(outcome)]);
-      byRow[row] = outcome;
+      byRow[row] = kept;
     }
   }
 
   /** `entries` has -1 for a line that is no outcome apart. */
   keepApart(entries: Int32Array, outcomes: Float64Array, batch: Batch): void {
     let line = 0;
-    const refuse = (kept: number, outcome: number): never =>
-      refuseInput(
-        `the outcome is ${this.spelled(outcome)}, but another file gives ${this.spelled(kept)} for that time`,
-        "Correct one, or leave one file out",
-        batch.place(line),
-      );
+    const reconcile = (kept: number, outcome: number): number => {
+      const both = this.reconciled(kept, outcome);
+      if (!Number.isNaN(both)) return both;
+      const cause = `the outcome is ${this.spelled(outcome)}, but another file gives ${this.spelled(kept)} for that time`;
+      return refuseInput(cause, "Correct one, or leave one file out", batch.place(line));
+    };
     for (; line < batch.length; line++)
-      if (entries[line] >= 0) this.apart.add(entries[line], outcomes[line], UNVERSIONED, refuse);
+      if (entries[line] >= 0) this.apart.add(entries[line], outcomes[line], UNVERSIONED, reconcile);
   }
 
   /** Gives each row the outcome that stood apart for its series and time. Returns those that no row took. */
-  join(partial: boolean): LoneOutcome[] {
+  join(partial: boolean, isDated: boolean): LoneOutcome[] {
     const { rows, apart } = this;
     const { index } = rows;
     const taken = new Uint8Array(apart.index.length);
@@ -87,7 +89,7 @@ export class Outcomes {
       if (taken[entry] === 1 || Number.isNaN(value)) continue;
       const [series, time, nth] = [apart.index.series(entry), apart.index.time(entry), apart.index.nth(entry)];
       const first = apart.index.find(series, 0, time);
-      if (taken[first] === 1 && apart.outcome(first) === value) continue;
+      if (taken[first] === 1 && !Number.isNaN(this.reconciled(apart.outcome(first), value))) continue;
       if (taken[first] === 1 && !partial) {
         const row = outcomes.findIndex((_, one) => index.series(one) === series && index.time(one) === time);
         throw new SafehedgeError("input", {
@@ -101,7 +103,8 @@ export class Outcomes {
       }
       lone.push({ series: rows.series.items[series], time, nth, actual: this.spelled(value) });
     }
-    if (lone.length > 0 && !partial && !taken.includes(1)) refuseUnjoined(rows, lone);
+    if (lone.length > 0 && !partial && !taken.includes(1))
+      refuseUnjoined(rows, lone, isDated ? apart.index : undefined);
     return lone;
   }
 
@@ -117,6 +120,11 @@ export class Outcomes {
     });
   }
 
+  /** The outcome that two values both stand for, or NaN. */
+  private reconciled(one: number, other: number): number {
+    return one === other ? one : this.categories ? Number.NaN : moreExact(one, other);
+  }
+
   /** An outcome as its file gave it. */
   private spelled(outcome: number): number | string {
     return this.categories?.items[outcome] ?? outcome;
@@ -124,7 +132,7 @@ export class Outcomes {
 }
 
 /** Outcomes that all come before the forecasts are only history. Any others were meant to join. */
-function refuseUnjoined(rows: RowKeys, lone: readonly LoneOutcome[]): void {
+function refuseUnjoined(rows: RowKeys, lone: readonly LoneOutcome[], dated: KeyIndex | undefined): void {
   let earliest = Infinity;
   const forecast = new Set<string>();
   for (let row = 0; row < rows.length; row++) {
@@ -137,10 +145,17 @@ function refuseUnjoined(rows: RowKeys, lone: readonly LoneOutcome[]): void {
       "Spell them alike",
     );
   }
-  if (lone.some(({ time }) => time > earliest)) {
-    refuseInput(
-      `No outcome joins a forecast, such as that of ${rows.place(0)}`,
-      "Check that the files agree on the time of day, the time zone and the day that stands for a week or month",
-    );
-  }
+  if (!lone.some(({ time }) => time > earliest)) return;
+  const whole = (index: KeyIndex) => ({ index, entries: Array.from({ length: index.length }, (_, entry) => entry) });
+  const common = dated && commonPeriod([whole(rows.index), whole(dated)]);
+  throw new SafehedgeError("input", {
+    cause: `No outcome joins a forecast, such as that of ${rows.place(0)}`,
+    remedies: [
+      ...(common ? [common.remedy] : []),
+      {
+        advice:
+          "Check that the files agree on the time of day, the time zone and the day that stands for a week or month",
+      },
+    ],
+  });
 }

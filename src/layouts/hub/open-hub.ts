@@ -41,6 +41,11 @@ function refuseOption(problem: Problem): never {
   throw new SafehedgeError("option", problem);
 }
 
+const TABLE_OPTIONS = [
+  ...(["series", "cutoff", "window", "horizon", "model", "value", "quantile", "category"] as const),
+  ...(["poolBy", "finalZeros", "align", "format", "sheet"] as const),
+];
+
 function checkOptions(options: HubOptions): { modelId: string; minTeams: number } {
   const { modelId = DEFAULT_MODEL_ID, minTeams = 1 } = options;
   if (!/^\w+-\w+$/.test(modelId))
@@ -50,7 +55,7 @@ function checkOptions(options: HubOptions): { modelId: string; minTeams: number 
     });
   if (!Number.isInteger(minTeams) || minTeams < 1)
     refuseOption({ option: "minTeams", cause: `must be a whole number from 1, not ${minTeams}` });
-  const option = (["series", "cutoff", "format", "sheet"] as const).find((name) => options[name] !== undefined);
+  const option = TABLE_OPTIONS.find((name) => options[name] !== undefined);
   if (option)
     refuseOption({
       option,

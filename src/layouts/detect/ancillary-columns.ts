@@ -1,4 +1,4 @@
-import type { Header } from "./header.ts";
+import type { Header } from "../header.ts";
 import {
   BOUND,
   CALENDAR,
@@ -11,10 +11,11 @@ import {
   ROW_NUMBER,
   SERIES_LIKE,
   UNNAMED,
-} from "./names.ts";
+} from "../names.ts";
 import { isCounting, isPatterned, wholeNumbersOf } from "./patterns.ts";
 
-// Columns that stand beside the forecasts without being forecasts, and must not be averaged in.
+// Columns that stand beside the forecasts without being forecasts, and must not be averaged in. These are the ones
+// that numbers alone cannot give away, or whose names spare the user a question. The rest are found in ../checks.
 
 export function isCalendar(header: Header, column: number): boolean {
   if (header.is(column, "text")) return header.table.sample[column].every((text) => CALENDAR_WORD.test(text));
@@ -39,7 +40,7 @@ export function whyNoForecast(header: Header, column: number): string | undefine
   return header.isLettered(column) ? undefined : whyCounter(header, column);
 }
 
-/** Row numbers, horizons and ids. */
+/** Row numbers, ids, and horizons that say nothing new. */
 function whyCounter(header: Header, column: number): string | undefined {
   const plain = header.plain[column];
   const isRowNumber = UNNAMED.test(header.names[column]) || ROW_NUMBER.test(plain);
@@ -50,6 +51,6 @@ function whyCounter(header: Header, column: number): string | undefined {
   // One letter, or a word such as `region`, may name an expert of counts too. Those are judged by their values.
   const isVague = plain.length === 1 || (SERIES_LIKE.test(plain) && !/(?:^|_)id$/.test(plain));
   if (isVague && !isPatterned(numbers) && !isCounting(numbers)) return undefined;
-  if (isRowNumber) return "a row number";
+  if (isRowNumber || plain === "step") return "a row number";
   return HORIZON.test(plain) ? "a horizon" : "an id";
 }

@@ -1,15 +1,8 @@
-import { isMissing } from "../formats/cells.ts";
-import { readNumber } from "../formats/numbers.ts";
-import type { Header } from "./header.ts";
+import { isMissing } from "../../formats/cells.ts";
+import { readNumber } from "../../formats/numbers.ts";
+import type { Header } from "../header.ts";
 
 // What the first rows of a column show.
-
-/** A column's first numbers, with NaN for anything else. */
-export function numbersOf({ table }: Header, column: number): number[] {
-  return table.sample[column].map(
-    (text) => [readNumber(text, "."), readNumber(text, ",")].find(Number.isFinite) ?? Number.NaN,
-  );
-}
 
 /** A column's first numbers, gaps aside, if there are some and all are whole. */
 export function wholeNumbersOf({ table }: Header, column: number): number[] | undefined {
@@ -46,8 +39,29 @@ export function isCounting(numbers: readonly number[]): boolean {
   return new Set(numbers).size > 2 && (movesBy(1, numbers) || movesBy(-1, numbers));
 }
 
-/** Whether two of the first rows agree in all of these columns. */
-export function rowsRepeat({ table: { sample } }: Header, columns: readonly number[]): boolean {
-  const rows = sample[0].map((_, row) => columns.map((column) => sample[column][row]).join("\0"));
-  return new Set(rows).size < rows.length;
+/** Whether a column's first cells come back, as names do and measurements do not. */
+export function recurs({ table: { sample } }: Header, column: number): boolean {
+  return new Set(sample[column]).size <= 0.9 * sample[column].length;
+}
+
+export function isConstant({ table: { sample } }: Header, column: number): boolean {
+  return new Set(sample[column]).size === 1;
+}
+
+/** The first rows, in groups that agree in all of these columns. */
+export function groupsOf({ table: { sample } }: Header, columns: readonly (number | undefined)[]): number[][] {
+  const cells = columns.filter((column) => column !== undefined).map((column) => sample[column]);
+  const groups = new Map<string, number[]>();
+  for (let row = 0; row < sample[0].length; row++) {
+    const key = cells.map((column) => column[row]).join("\0");
+    if (!groups.get(key)?.push(row)) groups.set(key, [row]);
+  }
+  return [...groups.values()];
+}
+
+/** Whether a column has one value within each group, gaps aside. */
+export function isConstantWithin({ table: { sample } }: Header, column: number, groups: readonly number[][]): boolean {
+  return groups.every(
+    (rows) => new Set(rows.map((row) => sample[column][row]).filter((text) => !isMissing(text))).size < 2,
+  );
 }

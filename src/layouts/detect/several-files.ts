@@ -1,24 +1,27 @@
-import type { Table } from "../formats/table.ts";
-import type { LayoutOptions } from "./dataset.ts";
-import { listed } from "./header.ts";
-import { namesOutcomes, OUTCOME, stemOf } from "./names.ts";
+import type { Table } from "../../formats/table.ts";
+import type { LayoutOptions } from "../dataset.ts";
+import { listed } from "../header.ts";
+import { namesOutcomes, OUTCOME, stemOf } from "../names.ts";
+import { fableKeys, fableResponse } from "./fable.ts";
 import { assignRoles, type Roles } from "./roles.ts";
 
 /** The roles in several tables, some of which show only beside the others. */
 export function assignRolesTogether(tables: readonly Table[], given: LayoutOptions): Roles[] {
-  const options = { ...given, actual: given.actual ?? tables.map(fableResponse).find(Boolean) };
-  const apart = tables.map((table) => assignRoles(table, options, true));
-  const together = nameByFile(options.partial ? apart : forecastsUnderOutcomesName(apart));
-  if (!options.experts && !options.exclude) refuseMeasurements(together);
-  return together;
-}
-
-/** fable names its column of distributions, such as `N(3, 0.5)`, after what was forecast. */
-function fableResponse({ header, sample }: Table): string | undefined {
-  if (!header.includes(".model") || !header.includes(".mean")) return undefined;
-  return header.find(
-    (name, column) => name !== ".model" && /^(?:\w+\(.*\d.*\)|sample\[\d+\])$/.test(sample[column][0]),
+  const options = {
+    ...given,
+    actual: given.actual ?? tables.map(fableResponse).find(Boolean),
+    series: given.series ?? tables.map((table) => fableKeys(table, given)).find(Boolean),
+  };
+  const apart = tables.map((table) =>
+    assignRoles(
+      table,
+      options,
+      tables.filter((other) => other !== table),
+    ),
   );
+  const together = nameByFile(options.partial ? apart : forecastsUnderOutcomesName(apart));
+  if (!options.experts && !options.exclude) askAboutMeasurements(together);
+  return together;
 }
 
 /** Where every file seems to hold only outcomes, as `y` or `sales`, the files' names tell which hold forecasts. */
@@ -50,14 +53,23 @@ function nameByFile(tables: readonly Roles[]): Roles[] {
 }
 
 /** The only file with outcomes may be a history, with other measurements beside them. */
-function refuseMeasurements(tables: readonly Roles[]): void {
+function askAboutMeasurements(tables: readonly Roles[]): void {
   const [history, another] = tables.filter(({ actual }) => actual !== undefined);
   if (!history || another || history.model !== undefined) return;
   const expertsIn = ({ forecasts }: Roles): string[] => forecasts.map(({ expert }) => expert);
   const elsewhere = new Set(tables.filter((roles) => roles !== history).flatMap(expertsIn));
-  const beside = expertsIn(history);
+  const beside = [...new Set(expertsIn(history))];
   if (beside.length === 0 || beside.some((expert) => elsewhere.has(expert))) return;
+  const hasLongTable = tables.some(({ model }) => model !== undefined);
+  const advice = "If they are";
   history.header.refuse(
-    `${listed(beside)} beside the outcomes may or may not be forecasts. List the forecasts with --experts, or leave the rest out with --exclude`,
+    `${listed(beside)} beside the outcomes may or may not be forecasts`,
+    [
+      { advice: "If they are not", set: { exclude: beside } },
+      hasLongTable
+        ? { advice, choose: { option: "experts" } }
+        : { advice, set: { experts: [...elsewhere, ...beside] } },
+    ],
+    history.forecasts[0].column,
   );
 }

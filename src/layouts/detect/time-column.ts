@@ -1,6 +1,8 @@
-import { isCalendar } from "./bystanders.ts";
-import { type Header, listed } from "./header.ts";
-import { MAYBE_TIME, TIME, TIME_PART, UNNAMED } from "./names.ts";
+import { quote, type Remedy } from "../../base/errors.ts";
+import { readDate } from "../../formats/dates.ts";
+import { type Header, listed } from "../header.ts";
+import { MAYBE_TIME, TIME, TIME_PART, UNNAMED } from "../names.ts";
+import { isCalendar } from "./ancillary-columns.ts";
 import { isCounting, movesBy, wholeNumbersOf } from "./patterns.ts";
 
 /** The column of times: dates under a usual name, else the only dates, else numbers under a usual name. */
@@ -17,11 +19,15 @@ export function findTime(header: Header, isExpert: (column: number) => boolean):
     (header.plain[column] === "time" && header.is(column, "number") && moves(column) && !dated.some(moves));
   if (numbered !== undefined && (dated.length === 0 || outranksDates(numbered))) return numbered;
   if (dated.length < 2) return dated[0] ?? findCount(header, free);
-  const names = listed(dated.map((column) => header.names[column]));
-  return (
-    dated.find((column) => UNNAMED.test(header.names[column])) ??
-    header.refuse(`${names} all hold dates. Name one with --time, and any other with --cutoff`)
-  );
+  const unnamed = dated.find((column) => UNNAMED.test(header.names[column]));
+  if (unnamed !== undefined) return unnamed;
+  // Forecasts are made before the time that they are for.
+  const last = (column: number): number => readDate(header.table.sample[column].at(-1) as string, "dmy") || 0;
+  const likeliest = dated.toSorted((a, b) => Number(moves(b)) - Number(moves(a)) || last(b) - last(a));
+  const remedies = header
+    .namesOf(likeliest)
+    .map((time) => ({ advice: `If ${quote(time)} is the time that each row forecasts`, set: { time } }));
+  return header.refuse(`${listed(header.namesOf(dated))} all hold dates`, remedies, likeliest[0]);
 }
 
 export function findTimeParts(header: Header, isExpert: (column: number) => boolean): number[] {
@@ -65,7 +71,11 @@ function refuseNewestFirst(header: Header, column: number, parts: number): void 
   const numbers = wholeNumbersOf(header, column) ?? [];
   const isYear = header.plain[column] === "year";
   if (!movesBy(-1, numbers) || !(isYear || isCounting(numbers))) return;
-  const name = header.show(column);
-  const remedy = parts === 1 ? `give --time ${name}` : "join the parts of the time into one date";
-  header.refuse(`${name} counts down, so the newest rows seem to come first. Sort them oldest first, or ${remedy}`);
+  const remedies: Remedy[] = [
+    parts === 1
+      ? { advice: "If it is the whole time", set: { time: header.names[column] } }
+      : { advice: "Join the parts of the time into one date" },
+    { advice: "Or sort the rows oldest first" },
+  ];
+  header.refuse(`${header.show(column)} counts down, so the newest rows seem to come first`, remedies, column);
 }

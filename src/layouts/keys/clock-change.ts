@@ -1,11 +1,27 @@
-import { DAY } from "../formats/cells.ts";
+import { DAY } from "../../formats/cells.ts";
+import { HOUR, WEEK } from "./periods.ts";
 
-const HOUR = 3_600_000;
-const WEEK = 7 * DAY;
 /** 4 January 1970 was a Sunday. */
 const FIRST_SUNDAY = 3 * DAY;
 /** Clocks go back early on a Sunday, in these months (from 0) of the northern or southern autumn. */
 const MONTHS = [2, 3, 8, 9, 10];
+
+/** Between them, these have had nearly every rule for putting the clocks back. */
+const ZONES = "America/New_York Europe/London Europe/Berlin Europe/Athens Australia/Sydney Pacific/Auckland".split(" ");
+
+/** How far a zone's clocks are ahead of UTC at a moment. */
+function offsetOf(timeZone: string, moment: number): number {
+  // Swedish dates are in ISO order.
+  return Date.parse(`${new Date(moment).toLocaleString("sv", { timeZone }).replace(" ", "T")}Z`) - moment;
+}
+
+/** Whether the local hour that starts at this time happened twice somewhere. */
+function happenedTwice(hour: number): boolean {
+  return ZONES.some((zone) => {
+    const [summer, winter] = [offsetOf(zone, hour - DAY), offsetOf(zone, hour + DAY)];
+    return summer > winter && [summer, winter].every((offset) => offsetOf(zone, hour - offset) === offset);
+  });
+}
 
 interface Night {
   readonly day: number;
@@ -24,6 +40,7 @@ export class ClockChange {
   private readonly nights = new Map<string, Night>();
   /** Whole days cannot repeat an hour, and many series of them would each be remembered for nothing. */
   private timed = false;
+  private readonly twice = new Map<number, boolean>();
   found = false;
 
   /** `keyOf` names the sequence of times that a row belongs to. */
@@ -53,6 +70,8 @@ export class ClockChange {
     night.hour ??= hour;
     const { first } = night;
     if (night.hour !== hour || (first >= hour && first < hour + HOUR) || hour === day) return time;
+    if (!this.twice.has(hour)) this.twice.set(hour, happenedTwice(hour));
+    if (!this.twice.get(hour)) return time;
     const moved = (first < hour ? hour + HOUR : hour) - 1000 + (time - hour) / 3600;
     this.found = true;
     return moved;
