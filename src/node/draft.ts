@@ -62,6 +62,11 @@ export class Draft {
 /** The drafts that are listed in some folder. While there are any, `process.exit` removes them. */
 const listed = new Set<FileDraft>();
 
+/** Whether another job of this program is writing the draft at this path. */
+export function isOwnDraft(path: string): boolean {
+  return [...listed].some((draft) => draft.path === path);
+}
+
 function closeListed(): void {
   for (const draft of listed) draft.close();
 }
@@ -93,8 +98,8 @@ export class FileDraft extends Draft {
     const prefix = `.${basename(target).slice(0, 45)}.safehedge-`;
     return writing(name, () => {
       for (const other of fs.readdirSync(folder)) {
-        if (!other.startsWith(prefix)) continue;
         const path = join(folder, other);
+        if (!other.startsWith(prefix) || isOwnDraft(path)) continue;
         const { status } = ownerOf(other.slice(prefix.length));
         const idle = Date.now() - (fs.statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0);
         if (status === "ended" || (status === "unseen" && idle > ABANDONED_MS)) fs.rmSync(path, { force: true });

@@ -6,7 +6,7 @@ import { dirname, join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
 import { SafehedgeError } from "../base/errors.ts";
-import { FileDraft } from "./draft.ts";
+import { FileDraft, isOwnDraft } from "./draft.ts";
 import { ABANDONED_MS, ownedName, ownerOf } from "./owner.ts";
 import { codeOf, writing } from "./write-errors.ts";
 
@@ -112,6 +112,8 @@ class Rivals {
 
   private lives(draft: string): boolean {
     const path = join(this.folder, draft);
+    // Jobs of one program share a thread, so that each takes as long as all together. They simply take turns.
+    if (isOwnDraft(path)) return true;
     const [now, stamp] = [performance.now(), fs.statSync(path).mtimeMs];
     const seen = this.seen.get(draft) ?? { first: now, changed: now, stamp };
     const changed = stamp === seen.stamp ? seen.changed : now;

@@ -47,6 +47,7 @@ test("many calls at once take turns, though their files are replaced while they 
   const job = workspace(Object.fromEntries(names.map((name) => [name, day(name)])));
   const run = (name: string) => combine(job.path(name), { state: job.path("state"), out: job.path("out.csv") });
   await run("a");
+  hurry(1000);
   await Promise.all(names.map(run));
   expect(await stored(job)).toEqual(names);
 });
