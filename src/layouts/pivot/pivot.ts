@@ -38,7 +38,6 @@ export interface RowRules {
 }
 
 const POINT: Form = { slots: [0] };
-const NOBODY: ReadonlySet<number> = new Set();
 
 function tooMany(limit: number, what: string, advice: string): SafehedgeError {
   const cause = `The input has more than ${figure(limit)} ${what}`;
@@ -62,7 +61,11 @@ export class Pivot {
   private values = new Float64Array(0);
   private readonly rowExperts = new Subset();
   private readonly rowSlots = new Subset();
+  /** The latest row's values by its own experts and slots, NaN where there is none. */
+  private cells = new Float64Array(0);
   private readonly forms = new Map<string, Form>();
+  /** The form of the latest row in which every expert gave the same levels, which the next is likely to have too. */
+  private usual = POINT;
 
   constructor(private readonly shape: Shape) {}
 
@@ -112,23 +115,24 @@ export class Pivot {
   row(row: number, rules: RowRules): PivotRow {
     const speakers = this.expertsIn(row);
     const { rowSlots } = this;
-    for (const slot of rules.required ?? []) rowSlots.placeOf(slot);
+    if (rules.required) for (const slot of rules.required) rowSlots.placeOf(slot);
     const width = rowSlots.items.length;
-    const { cells, conflicting } = this.cellsOf(row, rules);
-    const isPoint = this.shape !== "quantile" && this.shape !== "category";
-    const form = isPoint ? POINT : this.formOf(this.chooseSlots(cells, rules.required));
-    const places = form.slots.map((slot) => rowSlots.placeOf(slot));
-    const forecast = places.map(() => Number.NaN);
+    const conflicting = this.fillCells(row, rules);
+    const form = this.chooseForm(rules.required);
+    const { slots } = form;
+    const { cells } = this;
+    const forecast = slots.map(() => Number.NaN);
     const experts: number[] = [];
     const values: number[] = [];
     for (let i = 0; i < speakers.length; i++) {
-      if (conflicting !== NOBODY && conflicting.has(speakers[i])) continue;
-      for (let k = 0; k < places.length; k++) forecast[k] = cells[i * width + places[k]];
+      if (conflicting?.has(speakers[i])) continue;
+      for (let k = 0; k < slots.length; k++)
+        forecast[k] = rowSlots.has(slots[k]) ? cells[i * width + rowSlots.placeOf(slots[k])] : Number.NaN;
       const unused =
-        width > places.length ? countGiven(cells, i * width, width) - countGiven(forecast, 0, places.length) : 0;
+        width > slots.length ? countGiven(cells, i * width, width) - countGiven(forecast, 0, slots.length) : 0;
       if (!rules.admits(row, speakers[i], forecast, unused)) continue;
       experts.push(speakers[i]);
-      for (let k = 0; k < places.length; k++) values.push(forecast[k]);
+      for (let k = 0; k < slots.length; k++) values.push(forecast[k]);
     }
     return { form, experts, values };
   }
@@ -137,41 +141,55 @@ export class Pivot {
     return row < this.latest.length ? this.latest[row] - 1 : -1;
   }
 
-  /** The row's values by its own experts and slots, NaN where there is none. */
-  private cellsOf(row: number, rules: RowRules): { cells: number[]; conflicting: ReadonlySet<number> } {
+  /** Returns the experts who gave two values for one slot, if any did. */
+  private fillCells(row: number, rules: RowRules): Set<number> | undefined {
     const { rowExperts, rowSlots, links, expertOf, slotOf, values } = this;
     const width = rowSlots.items.length;
     const size = rowExperts.items.length * width;
     if (size > MOST_ROW_CELLS) throw tooMany(MOST_ROW_CELLS, "values for one time", "Keep fewer models or levels");
-    const cells: number[] = [];
-    while (cells.length < size) cells.push(Number.NaN);
-    let conflicting = NOBODY;
+    if (size > this.cells.length) this.cells = new Float64Array(2 * size);
+    const { cells } = this;
+    for (let cell = 0; cell < size; cell++) cells[cell] = Number.NaN;
+    let conflicting: Set<number> | undefined;
     for (let at = this.lastOf(row); at >= 0; at = links[at] - 1) {
       if (Number.isNaN(values[at])) continue;
       const cell = rowExperts.placeOf(expertOf[at]) * width + rowSlots.placeOf(slotOf[at]);
-      if (!Number.isNaN(cells[cell]) && cells[cell] !== values[at] && !conflicting.has(expertOf[at])) {
+      if (!Number.isNaN(cells[cell]) && cells[cell] !== values[at] && !conflicting?.has(expertOf[at])) {
         rules.conflict(row, expertOf[at], [values[at], cells[cell]]);
-        conflicting = new Set(conflicting).add(expertOf[at]);
+        conflicting = (conflicting ?? new Set()).add(expertOf[at]);
       }
       cells[cell] = values[at];
     }
-    return { cells, conflicting };
+    return conflicting;
   }
 
-  private chooseSlots(cells: readonly number[], required: readonly number[] | undefined): readonly number[] {
-    const slots = this.rowSlots.items;
-    const labels = this.slots.items;
-    const inOrder = (some: readonly number[]): number[] => some.toSorted((a, b) => (labels[a] < labels[b] ? -1 : 1));
-    if (this.shape === "category") return required ?? inOrder(slots);
-    if (slots.length === 0) return [this.slot(0.5)];
-    if (!cells.includes(Number.NaN)) return inOrder(slots);
+  private chooseForm(required: readonly number[] | undefined): Form {
+    if (this.shape !== "quantile" && this.shape !== "category") return POINT;
+    const { cells, rowSlots } = this;
+    const slots = rowSlots.items;
+    const size = this.rowExperts.items.length * slots.length;
+    if (this.shape === "category") return this.formOf(required ?? this.inOrder(slots));
+    if (slots.length === 0) return this.formOf([this.slot(0.5)]);
+    if (countGiven(cells, 0, size) === size) {
+      const { usual } = this;
+      if (usual === POINT || usual.slots.length !== slots.length || !usual.slots.every((slot) => rowSlots.has(slot)))
+        this.usual = this.formOf(this.inOrder(slots));
+      return this.usual;
+    }
     const offers: number[][] = [];
-    for (let from = 0; from < cells.length; from += slots.length) {
+    for (let from = 0; from < size; from += slots.length) {
       const given = slots.filter((_, k) => !Number.isNaN(cells[from + k]));
       if (required?.some((slot) => !given.includes(slot))) continue;
-      offers.push(given.map((slot) => labels[slot] as number));
+      offers.push(given.map((slot) => this.slots.items[slot] as number));
     }
-    return offers.length > 0 ? chooseLevels(offers).map((level) => this.slot(level)) : inOrder(required ?? []);
+    return this.formOf(
+      offers.length > 0 ? chooseLevels(offers).map((level) => this.slot(level)) : this.inOrder(required ?? []),
+    );
+  }
+
+  private inOrder(slots: readonly number[]): number[] {
+    const labels = this.slots.items;
+    return slots.toSorted((a, b) => (labels[a] < labels[b] ? -1 : 1));
   }
 
   private formOf(slots: readonly number[]): Form {
@@ -196,7 +214,7 @@ export class Pivot {
   }
 }
 
-function countGiven(values: readonly number[], from: number, length: number): number {
+function countGiven(values: ArrayLike<number>, from: number, length: number): number {
   let count = 0;
   for (let at = from; at < from + length; at++) if (!Number.isNaN(values[at])) count++;
   return count;
