@@ -1,13 +1,13 @@
 import { shareRead } from "../formats/share-read.ts";
 import { type CombineJob, combine as runCombine } from "../jobs/combine.ts";
 import type { Summary } from "../jobs/summary.ts";
-import { Outputs } from "../node/outputs.ts";
+import type { Outputs } from "../node/outputs.ts";
 import { withThreads } from "../node/with-threads.ts";
 import { commandOf } from "./command.ts";
 import { type ResultColumns, reportDestination, tableDestination } from "./destinations.ts";
-import { type Input, Tables } from "./input.ts";
+import type { Input, Tables } from "./input.ts";
 import { type Caller, COMBINE, type CombineOptions, checkOptions, combiningOptions, refuseIdle } from "./options.ts";
-import { withAllQuestions } from "./questions.ts";
+import { runJob } from "./run-job.ts";
 import { submissionDestination } from "./submission.ts";
 
 /** Below this many bytes of input, threads take longer to start than they save. */
@@ -49,18 +49,12 @@ export async function combine<const O extends CombineOptions = Record<never, nev
 ): Promise<ResultOf<O>>;
 export async function combine(input: Input, options: CombineOptions = {}, caller: Caller = {}): Promise<CombineResult> {
   checkOptions(options, COMBINE);
-  const tables = new Tables(input);
-  const attempt = (given: CombineOptions): Promise<CombineResult> =>
-    Outputs.during(tables.paths, (outputs) => run(tables, given, caller, outputs));
-  try {
-    return await attempt(options);
-  } catch (error) {
-    throw await withAllQuestions(error, options, (answered) =>
-      attempt({ ...answered, ...NO_OUTPUTS, dryRun: answered.state !== undefined }),
-    );
-  } finally {
-    tables.close();
-  }
+  const rehearsal = (given: CombineOptions): CombineOptions => ({
+    ...given,
+    ...NO_OUTPUTS,
+    dryRun: given.state !== undefined,
+  });
+  return runJob(input, options, rehearsal, (tables, given, outputs) => run(tables, given, caller, outputs));
 }
 
 async function run(tables: Tables, options: CombineOptions, caller: Caller, outputs: Outputs): Promise<CombineResult> {

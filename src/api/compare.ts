@@ -1,12 +1,12 @@
 import { shareRead } from "../formats/share-read.ts";
 import { type CompareJob, type CompareSummary, compare as runCompare } from "../jobs/compare.ts";
-import { Outputs } from "../node/outputs.ts";
+import type { Outputs } from "../node/outputs.ts";
 import { withThreads } from "../node/with-threads.ts";
 import { commandOf } from "./command.ts";
 import { reportDestination } from "./destinations.ts";
-import { type Input, Tables } from "./input.ts";
+import type { Input, Tables } from "./input.ts";
 import { type Caller, COMPARE, type CompareOptions, checkOptions, combiningOptions } from "./options.ts";
-import { withAllQuestions } from "./questions.ts";
+import { runJob } from "./run-job.ts";
 
 /** Below this many bytes of input, threads take longer to start than they save. */
 const WORTH_THREADS = 2_000_000;
@@ -20,16 +20,13 @@ export interface CompareResult {
 /** Runs every method and hindsight oracle on the same data. */
 export async function compare(input: Input, options: CompareOptions = {}, caller: Caller = {}): Promise<CompareResult> {
   checkOptions(options, COMPARE);
-  const tables = new Tables(input);
-  const attempt = (given: CompareOptions): Promise<CompareResult> =>
-    Outputs.during(tables.paths, (outputs) => run(tables, given, caller, outputs));
-  try {
-    return await attempt(options);
-  } catch (error) {
-    throw await withAllQuestions(error, options, (answered) => attempt({ ...answered, report: false }));
-  } finally {
-    tables.close();
-  }
+  const rehearsal = (given: CompareOptions): CompareOptions => ({
+    ...given,
+    report: false,
+    oracles: false,
+    switches: undefined,
+  });
+  return runJob(input, options, rehearsal, (tables, given, outputs) => run(tables, given, caller, outputs));
 }
 
 async function run(tables: Tables, options: CompareOptions, caller: Caller, outputs: Outputs): Promise<CompareResult> {

@@ -58,6 +58,12 @@ export class Tables {
     return this.tables.flatMap((table) => (typeof table === "string" ? table : pathsOf(table)));
   }
 
+  /** The bytes of the tables that have been opened. */
+  get size(): number {
+    const given = this.tables.filter((table) => typeof table !== "string");
+    return [...given, ...this.opened.values()].reduce((bytes, { size }) => bytes + size, 0);
+  }
+
   async open(options: HubOptions & Pick<CombineOptions, "submission">, outputs: Outputs): Promise<OpenInput> {
     const [first] = this.tables;
     if (this.tables.length === 1 && typeof first === "string" && looksLikeHub(first))

@@ -1,12 +1,9 @@
 // A refusal for the command line: each problem on a line, and then the commands that settle them all.
 import type { Command, Option } from "commander";
 import { type OptionValue, type Problem, type Remedy, type Spelling, wordProblem } from "../base/errors.ts";
-import { isReady, withRemedy } from "../base/remedies.ts";
+import { answersTo, withRemedy } from "../base/remedies.ts";
 import { argumentsOf, flagOf, shellWords } from "../report/command.ts";
 import { plain } from "./terminal.ts";
-
-/** The alternatives past these are still named with their problems. */
-const MOST_COMMANDS = 6;
 
 const asFlag: Spelling = (option, value) =>
   value === undefined ? flagOf(option) : shellWords(argumentsOf(option, value));
@@ -23,8 +20,8 @@ export function refusalText(problems: readonly Problem[], args: readonly string[
       })),
   }));
   const lines = offered.map((problem) => `safehedge: ${plain(wordProblem(problem, asFlag))}`);
-  const commands = command ? answers(offered).map((remedies) => shellWords(amended(args, command, remedies))) : [];
-  const distinct = [...new Set(commands)].slice(0, MOST_COMMANDS);
+  const commands = command ? answersTo(offered).map((remedies) => shellWords(amended(args, command, remedies))) : [];
+  const distinct = [...new Set(commands)];
   if (distinct.length === 0) return lines.join("\n");
   const heading = distinct.length === 1 ? "As a command:" : "As a command, for each answer:";
   return [...lines, "", heading, ...distinct.map((line) => `  safehedge ${line}`)].join("\n");
@@ -37,14 +34,6 @@ function hasFlagsFor({ set = {}, choose }: Remedy, command: Command | undefined)
   );
   if (choose) flags.push(flagOf(choose.option));
   return flags.every((flag) => command?.options.some(({ long }) => long === flag));
-}
-
-/** A remedy for every problem: the likeliest of each, and then each alternative in turn. None if any problem lacks one. */
-function answers(problems: readonly Problem[]): Remedy[][] {
-  const choices = problems.map(({ remedies = [] }) => remedies.filter(isReady));
-  if (choices.some(({ length }) => length === 0)) return [];
-  const likeliest = choices.map(([first]) => first);
-  return [likeliest, ...choices.flatMap(([, ...others], i) => others.map((other) => likeliest.with(i, other)))];
 }
 
 /** The user's own arguments, with new flags in the place of those that the remedies change. */

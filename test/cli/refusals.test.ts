@@ -2,8 +2,8 @@ import { spawnSync } from "node:child_process";
 import { Command } from "commander";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { withAllQuestions } from "../../src/api/questions.ts";
-import { type Problem, SafehedgeError } from "../../src/base/errors.ts";
+import { allQuestions, triedAlternatives } from "../../src/api/questions.ts";
+import type { Problem } from "../../src/base/errors.ts";
 import { UNPRINTABLE } from "../../src/base/unprintable.ts";
 import { define } from "../../src/cli/combine.ts";
 import { refusalText } from "../../src/cli/refusal.ts";
@@ -49,6 +49,14 @@ describe("the command that settles a refusal", () => {
     ]);
   });
 
+  test("comes once for an answer that several questions share", () => {
+    const about = (name: string) => asks({ set: { exclude: [name] } }, { set: { experts: ["x", "y"] } });
+    expect(commands("combine in.csv", about("x"), about("y"))).toEqual([
+      "safehedge combine in.csv --exclude x,y",
+      "safehedge combine in.csv --experts x,y",
+    ]);
+  });
+
   test.each([[{}], [{ choose: { option: "actual" }, set: { delay: 0 } }], [{ set: { switches: 1 } }]])(
     "is not printed where the remedy %j leaves it incomplete",
     (remedy) => expect(commands("combine in.csv", asks({ set: { delay: 0 } }), asks(remedy))).toEqual([]),
@@ -69,16 +77,28 @@ describe("the command that settles a refusal", () => {
   });
 });
 
-test("a refusal gathers the questions that its answers would meet", async () => {
-  const [columns, timing] = [asks({ set: { exclude: ["x"] } }), { ...asks({ set: { delay: 0 } }), cause: "Another" }];
-  const tried: object[] = [];
-  const rehearse = async (options: { delay?: number }) => {
-    tried.push(options);
-    if (options.delay === undefined) throw new SafehedgeError("input", timing);
-  };
-  const error = await withAllQuestions(new SafehedgeError("input", columns), { exclude: ["w"] }, rehearse);
-  expect(error).toMatchObject({ problems: [columns, timing] });
-  expect(tried).toEqual([{ exclude: ["w", "x"] }, { exclude: ["w", "x"], delay: 0 }]);
+describe("rehearsing a refused job", () => {
+  const columns = asks({ set: { exclude: ["x"] } }, { set: { window: "x" } }, { set: { model: "x" } });
+  const timing = { ...asks({ set: { delay: 0 } }), cause: "Another" };
+
+  test("gathers the questions that its answers would meet", async () => {
+    const tried: object[] = [];
+    const problems = await allQuestions([columns], async (remedies) => {
+      tried.push(remedies.map(({ set }) => set));
+      return remedies.length === 1 ? [timing] : [];
+    });
+    expect(problems).toEqual([columns, timing]);
+    expect(tried).toEqual([[{ exclude: ["x"] }], [{ exclude: ["x"] }, { delay: 0 }]]);
+  });
+
+  test("leaves no command for an alternative that would be refused in turn", async () => {
+    const problems = await triedAlternatives([columns, timing], async ([{ set }]) => (set.window ? [asks()] : []));
+    expect(problems[0].remedies[1]).toEqual({ advice: "An answer", choose: { option: "window", among: ["x"] } });
+    expect(commands("combine in.csv", ...problems)).toEqual([
+      "safehedge combine in.csv --exclude x --delay 0",
+      "safehedge combine in.csv --model x --delay 0",
+    ]);
+  });
 });
 
 test("each problem has its line, also when the input is a pipe", () => {
