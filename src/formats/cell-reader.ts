@@ -1,6 +1,6 @@
-import { textOf } from "./cells.ts";
+import { textOf, UNCALCULATED } from "./cells.ts";
 import { Dictionary } from "./dictionary.ts";
-import { type Block, type Grid, placeOfCell, placeOfRow } from "./grid.ts";
+import { type Block, type Grid, placeOfCell, placeOfRow, uncalculated } from "./grid.ts";
 import { LIMITS, pastLimit } from "./limits.ts";
 import { NumberReader } from "./number-reader.ts";
 import type { Batch, Cell, Coded, FormatOptions } from "./table.ts";
@@ -49,7 +49,7 @@ export class CellReader {
     const texts = new Array<string>(cells.length);
     for (let row = 0; row < cells.length; row++) {
       texts[row] = row > 0 && cells[row] === cells[row - 1] ? texts[row - 1] : textOf(cells[row]);
-      this.checkLength(texts[row], block, row, column);
+      this.checkText(texts[row], block, row, column);
     }
     return texts;
   }
@@ -57,13 +57,14 @@ export class CellReader {
   private coded(block: Block, column: number): Coded {
     this.dictionaries[column] ??= new Dictionary();
     return this.dictionaries[column].code(block.column(column), (text, row) =>
-      this.checkLength(text, block, row, column),
+      this.checkText(text, block, row, column),
     );
   }
 
-  private checkLength(text: string, block: Block, row: number, column: number): void {
-    if (text.length <= LIMITS.cellCharacters) return;
-    const { place } = placeOfCell(this.name, block, row, this.grid.header[column]);
-    throw pastLimit(place, "the cell", LIMITS.cellCharacters, "characters", "Shorten it");
+  private checkText(text: string, block: Block, row: number, column: number): void {
+    if (text.length <= LIMITS.cellCharacters && text !== UNCALCULATED) return;
+    const place = placeOfCell(this.name, block, row, this.grid.header[column]);
+    if (text === UNCALCULATED) throw uncalculated(place);
+    throw pastLimit(place.place, "the cell", LIMITS.cellCharacters, "characters", "Shorten it");
   }
 }

@@ -60,6 +60,9 @@ export function textOf(cell: Cell): string {
 /** What stands for a cell that holds more than one value. */
 export const NESTED: readonly Cell[] = ["(a list)", "(an object)"];
 
+/** What stands for a workbook's formula that was never worked out. */
+export const UNCALCULATED = "#UNCALCULATED";
+
 /** Any value of a program or of JSON as a cell. */
 export function cellOf(value: unknown): Cell {
   if (typeof value !== "object" || value === null) return (value ?? null) as Cell;

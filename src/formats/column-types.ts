@@ -37,6 +37,10 @@ const NANOSECONDS = { s: 1_000_000_000n, ms: 1_000_000n, us: 1000n, ns: 1n };
 /** A double keeps this many decimal digits. */
 const DOUBLE_DIGITS = 15;
 
+export function holdsText(type: ColumnType): boolean {
+  return type === "text" || type === "category" || type === "binary";
+}
+
 /** What makes cells of a type's stored values. Undefined where they are cells as they stand. */
 export function cellMaker(type: ColumnType | undefined): ((stored: Stored) => Cell) | undefined {
   if (type === "date") return (days) => new Day(Number(days) * DAY);
@@ -111,8 +115,9 @@ function within(value: bigint | undefined, wrap: (value: bigint) => bigint): big
 }
 
 function numberOf(cell: Cell): number | undefined {
+  if (typeof cell === "number") return cell;
   const value = readNumber(cell, ".");
-  return typeof cell === "number" ? cell : value === UNREADABLE ? undefined : value;
+  return value === UNREADABLE ? undefined : value;
 }
 
 const STORERS: Record<Extract<ColumnType, string>, (cell: Cell) => Stored | undefined> = {
@@ -137,7 +142,7 @@ const STORERS: Record<Extract<ColumnType, string>, (cell: Cell) => Stored | unde
 /** What turns a cell into a type's stored value: null if it is missing, and undefined if the type cannot hold it. */
 export function storer(type: ColumnType): (cell: Cell) => Stored | null | undefined {
   const store = typeof type === "string" ? STORERS[type] : storerOfParameters(type);
-  const keepsText = type === "text" || type === "category" || type === "binary";
+  const keepsText = holdsText(type);
   return (cell) => {
     const isAbsent = typeof cell === "string" ? !keepsText && isMissing(cell.trim()) : Number.isNaN(cell);
     return cell === null || isAbsent ? null : store(cell);
@@ -152,7 +157,8 @@ function storerOfParameters(type: Exclude<ColumnType, string>): (cell: Cell) => 
 }
 
 /** The type that stores cells as they came: text as text, days as days. A mixture becomes text. */
-export function typeOf(cells: readonly Cell[]): ColumnType {
+export function typeOf(cells: readonly Cell[] | Float64Array): ColumnType {
+  if (cells instanceof Float64Array) return "double";
   const given = cells.filter((cell) => cell !== null && !Number.isNaN(cell));
   if (given.every((cell) => typeof cell === "number")) return "double";
   if (given.every((cell) => typeof cell === "boolean")) return "boolean";

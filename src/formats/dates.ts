@@ -3,6 +3,9 @@ import { UNREADABLE } from "./numbers.ts";
 import type { Styles } from "./table.ts";
 import { offsetOf } from "./zones.ts";
 
+// Date libraries take 2 to 6 µs for a time, against 0.2 to 1 here, and one long series has a new time in every row.
+// They must also be told each form, and they refuse a week 53 that ISO lacks or take it for week 1.
+
 export type DateOrder = NonNullable<Styles["dates"]>;
 
 /** The starts of months' names in English, German, French, Spanish, Italian, Portuguese and Dutch, without accents. */

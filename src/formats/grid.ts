@@ -63,6 +63,19 @@ export function sliceOf(values: ArrayLike<unknown>, from: number, to: number): A
   return cells;
 }
 
+/** Runs of one column as one array, which is typed if all of them are. */
+export function joinRuns(runs: readonly ArrayLike<Cell>[]): Float64Array | Cell[] {
+  const length = runs.reduce((rows, run) => rows + run.length, 0);
+  const all = runs.every((run) => run instanceof Float64Array) ? new Float64Array(length) : new Array<Cell>(length);
+  let at = 0;
+  for (const run of runs) {
+    if (all instanceof Float64Array) all.set(run as Float64Array, at);
+    else for (let row = 0; row < run.length; row++) all[at + row] = run[row];
+    at += run.length;
+  }
+  return all;
+}
+
 export function blocksOfColumns(columns: readonly ArrayLike<unknown>[]): Generator<Block> {
   const shape = { rows: columns[0]?.length ?? 0, columns: columns.length, before: 0 };
   return blocksOfSlices(shape, (index, from, to) => sliceOf(columns[index], from, to));
@@ -97,6 +110,20 @@ export function placeOfRow(name: string, block: Block, row: number): string {
 
 export function placeOfCell(name: string, block: Block, row: number, column: string): Exclude<Place, string> {
   return { place: `${placeOfRow(name, block, row)}, column ${quote(column)}`, column };
+}
+
+export function uncalculated(place: Place, ...remedies: Remedy[]): SafehedgeError {
+  const cause = "its formulas have no values, since the program that wrote them did not work them out";
+  return unreadable(place, cause, "Open and save the workbook in Excel or LibreOffice, or write values", ...remedies);
+}
+
+export function noColumns(name: string, [nested]: readonly LeftOut[]): SafehedgeError {
+  if (!nested) return noRows(name, false);
+  return unreadable(
+    name,
+    `no column can be read, such as ${nested.what}: ${nested.reason}`,
+    "Put one value in each cell",
+  );
 }
 
 export function noRows(name: string, hasHeader: boolean): SafehedgeError {

@@ -64,17 +64,50 @@ export function findHeader(rows: readonly SheetRow[]): number {
 }
 
 export interface Heading {
-  /** The header's index among all rows. */
+  /** The index of the header's last row among all rows. */
   readonly index: number;
   readonly header: readonly string[];
   readonly leftOut: readonly LeftOut[];
 }
 
+/**
+ * pandas writes columns of several levels as a row for each level, and then a row that holds only the index's names.
+ * The innermost level names the columns if it tells them apart. Otherwise the levels are joined.
+ */
+function readLevels(
+  rows: readonly SheetRow[],
+  found: number,
+): (Omit<Heading, "leftOut"> & { top: number }) | undefined {
+  const width = Math.max(...rows.slice(found, found + 5).map(reachOf));
+  const index = [found + 1, found + 2].find((row) => {
+    const names = (rows[row] ?? []).slice(0, reachOf(rows[row] ?? [])).map(textOf);
+    const last = names.length - 1;
+    if (last < 0 || last >= width - 2 || names.some(isValue) || !rows[row + 1]) return false;
+    return isBlank(rows[row - 1][last]) || /^\d/.test(textOf(rows[row + 1][last] ?? null));
+  });
+  if (index === undefined) return undefined;
+  const keys = rows[index].slice(0, reachOf(rows[index])).map(textOf);
+  let top = index;
+  // Above the index, a level's row holds at most that level's own name.
+  const isLevel = (row: SheetRow): boolean =>
+    reachOf(row) > keys.length && row.slice(0, keys.length).filter((cell) => !isBlank(cell)).length <= 1;
+  while (top > 0 && isLevel(rows[top - 1])) top--;
+  const levels = rows.slice(top, index).map((row) => Array.from({ length: width }, (_, at) => textOf(row[at] ?? null)));
+  if (levels.length < 2 || levels[0].slice(keys.length).every(isValue)) return undefined;
+  // An outer name stands once above all of its columns.
+  for (const level of levels.slice(0, -1)) for (let at = keys.length + 1; at < width; at++) level[at] ||= level[at - 1];
+  const paths = levels[0].map((_, at) => levels.map((level) => level[at]).filter(Boolean)).slice(keys.length);
+  const inner = paths.map((path) => path.at(-1) ?? "");
+  const names = new Set(inner).size === inner.length ? inner : paths.map((path) => path.join("_"));
+  return { top, index, header: [...keys, ...names] };
+}
+
 /** Reads the header from a sheet's first rows. */
 export function readHeading(name: string, rows: readonly SheetRow[]): Heading {
-  const index = findHeader(rows);
-  if (index < 0) throw noRows(name, false);
-  const header = rows[index].slice(0, reachOf(rows[index])).map(textOf);
+  const found = findHeader(rows);
+  if (found < 0) throw noRows(name, false);
+  const plain = { top: found, index: found, header: rows[found].slice(0, reachOf(rows[found])).map(textOf) };
+  const { top, index, header } = readLevels(rows, found) ?? plain;
   if (header.every(isValue) && header.some((text) => /[^\d]/.test(text))) {
     throw unreadable(
       `${name}, row ${index + 1}`,
@@ -82,7 +115,7 @@ export function readHeading(name: string, rows: readonly SheetRow[]): Heading {
       "Add a row that names the columns",
     );
   }
-  const titles = [...rows.slice(0, index).keys()].filter((above) => !isEmptyRow(rows[above]));
+  const titles = [...rows.slice(0, top).keys()].filter((above) => !isEmptyRow(rows[above]));
   const leftOut = titles.map((above) => ({
     what: `row ${above + 1} of ${name}, ${quote(rows[above].map(textOf).join(" ").trim())}`,
     reason: "above the header",

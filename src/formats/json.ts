@@ -6,6 +6,7 @@ import {
   checkLengths,
   decoding,
   type Grid,
+  nestedColumn,
   noRows,
   rowsPerBlock,
   unreadable,
@@ -33,14 +34,32 @@ function parse(text: string): unknown {
   return JSON.parse(text.replace(tokens, (token, bare) => (bare ? `"${bare}"` : token)));
 }
 
-function rowOf(record: Entries, header: readonly string[]): Cell[] {
-  return header.map((key) => (Object.hasOwn(record, key) ? cellOf(record[key]) : null));
+function entryOf(record: Entries, key: string): unknown {
+  return Object.hasOwn(record, key) ? record[key] : null;
 }
 
-function addKeys(keys: Set<string>, record: Entries, name: string): void {
-  for (const key in record) keys.add(key);
+function rowOf(record: Entries, header: readonly string[]): Cell[] {
+  return header.map((key) => cellOf(entryOf(record, key)));
+}
+
+/** What a column has held: only nulls, only nested values beside those, or some single value. */
+type Contents = "nothing" | "nested" | "single";
+
+function contentsWith(contents: Contents | undefined, value: unknown): Contents {
+  if (contents === "single" || value === null || value === undefined) return contents ?? "nothing";
+  return typeof value === "object" ? "nested" : "single";
+}
+
+function addKeys(keys: Map<string, Contents>, record: Entries, name: string): void {
+  for (const key in record) if (keys.get(key) !== "single") keys.set(key, contentsWith(keys.get(key), record[key]));
   if (keys.size > LIMITS.columns)
     throw pastLimit(name, "the number of keys", LIMITS.columns, "columns", "Keep only the forecasts");
+}
+
+function headingOf(columns: Iterable<readonly [string, Contents]>): Pick<Grid, "header" | "leftOut"> {
+  const names = (nested: boolean): string[] =>
+    [...columns].filter(([, contents]) => (contents === "nested") === nested).map(([name]) => name);
+  return { header: names(false), leftOut: names(true).map(nestedColumn) };
 }
 
 function* blocksOfRecords(records: readonly Entries[], header: readonly string[]): Generator<Block> {
@@ -55,17 +74,20 @@ function* blocksOfRecords(records: readonly Entries[], header: readonly string[]
 }
 
 /** The shapes that pandas and R write: records, columns, or a header beside rows. */
-function tableOf(name: string, json: unknown): Pick<Grid, "header"> & { blocks(): Generator<Block> } {
+function tableOf(name: string, json: unknown): Pick<Grid, "header" | "leftOut" | "blocks"> {
   const { columns, data, index } = isRecord(json) ? json : ({} as Entries);
   const records = Array.isArray(json) ? json : data;
   if (Array.isArray(records) && records.every(isRecord)) {
-    const keys = new Set<string>();
+    const keys = new Map<string, Contents>();
     for (const record of records) addKeys(keys, record, name);
-    return { header: [...keys], blocks: () => blocksOfRecords(records, [...keys]) };
+    const heading = headingOf(keys);
+    return { ...heading, blocks: () => blocksOfRecords(records, heading.header) };
   }
   const byColumn = (header: string[], values: unknown[][]): ReturnType<typeof tableOf> => {
     checkLengths(name, header, values);
-    return { header, blocks: () => blocksOfColumns(values) };
+    const contents = values.map((column) => column.reduce(contentsWith, "nothing"));
+    const flat = values.filter((_, column) => contents[column] !== "nested");
+    return { ...headingOf(header.map((key, column) => [key, contents[column]])), blocks: () => blocksOfColumns(flat) };
   };
   if (Array.isArray(columns) && Array.isArray(data) && data.every((row) => row?.length === columns.length)) {
     const values = columns.map((_, column) => data.map((row) => row[column]));
@@ -80,8 +102,8 @@ function tableOf(name: string, json: unknown): Pick<Grid, "header"> & { blocks()
     const keys = Object.keys(json as Entries);
     // pandas' `index` has the rows outside and the columns inside.
     if (keys.every(isValue) && !labels.every(isValue))
-      return byColumn(["", ...labels], [keys, ...labels.map((label) => values.map((row) => rowOf(row, [label])[0]))]);
-    return byColumn(["", ...keys], [labels, ...values.map((column) => rowOf(column, labels))]);
+      return byColumn(["", ...labels], [keys, ...labels.map((label) => values.map((row) => entryOf(row, label)))]);
+    return byColumn(["", ...keys], [labels, ...values.map((column) => labels.map((label) => entryOf(column, label)))]);
   }
   throw unreadable(name, "it is JSON, but not a table", 'Give an array of records, such as [{"actual": 1, "a": 2}]');
 }
@@ -96,7 +118,7 @@ export async function openJson(source: Source, { encoding }: FormatOptions): Pro
   }
   if (text.trim() === "") throw noRows(name, false);
   const table = tableOf(name, await decoding(name, "JSON", () => parse(text)));
-  return { ...table, format: "JSON", leftOut: [], dotIsDecimal: true };
+  return { ...table, format: "JSON", dotIsDecimal: true };
 }
 
 /** The records in each piece of text, with their line numbers. */
@@ -145,10 +167,10 @@ export function startsWithRecord(text: string): boolean {
 
 export async function openJsonLines(source: Source, { encoding }: FormatOptions): Promise<Grid> {
   // Records may leave out what is missing, so only the whole file tells its columns.
-  const keys = new Set<string>();
+  const keys = new Map<string, Contents>();
   for await (const records of readLines(source, encoding))
     for (const [record] of records) addKeys(keys, record, source.name);
-  const header = [...keys];
+  const { header, leftOut } = headingOf(keys);
 
   async function* blocks(): AsyncIterable<Block> {
     let rows: Cell[][] = [];
@@ -163,5 +185,5 @@ export async function openJsonLines(source: Source, { encoding }: FormatOptions)
     }
     if (rows.length > 0) yield blockOfRows(rows, lines);
   }
-  return { format: "JSON Lines", header, leftOut: [], dotIsDecimal: true, blocks };
+  return { format: "JSON Lines", header, leftOut, dotIsDecimal: true, blocks };
 }

@@ -1,5 +1,5 @@
 import { quote } from "../base/errors.ts";
-import { blocksOfColumns, checkLengths, unreadable } from "./grid.ts";
+import { blocksOfColumns, checkLengths, joinRuns, unreadable } from "./grid.ts";
 import type { Cell, GridSource, OutputColumn, TableWriter } from "./table.ts";
 
 /** A table by column. Null, undefined, NaN and an invalid `Date` are missing values. */
@@ -47,14 +47,6 @@ export class ColumnCollector implements TableWriter {
 
   /** Results come as a `Float64Array` with NaN for missing, and keys as the cells that were given. */
   columns(): Record<string, Float64Array | Cell[]> {
-    return Object.fromEntries([...this.runs].map(([name, runs]) => [name, joined(runs)]));
+    return Object.fromEntries([...this.runs].map(([name, runs]) => [name, joinRuns(runs)]));
   }
-}
-
-function joined(runs: readonly OutputColumn["values"][]): Float64Array | Cell[] {
-  const length = runs.reduce((rows, run) => rows + run.length, 0);
-  const all = runs.every((run) => run instanceof Float64Array) ? new Float64Array(length) : new Array<Cell>(length);
-  let at = 0;
-  for (const run of runs) for (let row = 0; row < run.length; row++) all[at++] = run[row];
-  return all;
 }

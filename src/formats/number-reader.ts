@@ -1,6 +1,6 @@
 import { quote, type SafehedgeError } from "../base/errors.ts";
-import { isMissing, NESTED, textOf } from "./cells.ts";
-import { type Block, type Grid, type Place, placeOfCell, unreadable } from "./grid.ts";
+import { isMissing, NESTED, textOf, UNCALCULATED } from "./cells.ts";
+import { type Block, type Grid, type Place, placeOfCell, uncalculated, unreadable } from "./grid.ts";
 import { type Decimal, otherMark, readAnswer, readEitherWay, readNumber, UNREADABLE } from "./numbers.ts";
 import { decimalQuestion, StyleFinder } from "./styles.ts";
 import type { Cell, FormatOptions } from "./table.ts";
@@ -101,6 +101,7 @@ function noNumber(place: Exclude<Place, string>, cell: Cell, decimal: Decimal): 
     });
   }
   const exclude = { advice: "If the column is no forecast", choose: { option: "exclude", among: [place.column] } };
+  if (cell === UNCALCULATED) return uncalculated(place, exclude);
   if (NESTED.includes(cell))
     return unreadable(
       place,
@@ -108,8 +109,8 @@ function noNumber(place: Exclude<Place, string>, cell: Cell, decimal: Decimal): 
       "Put one number in each cell",
       exclude,
     );
-  // One with digits is a damaged number, which must not be dropped lightly.
-  const missing = /\d/.test(text)
+  // Unless it is a spreadsheet's error, one with digits is a damaged number, which must not be dropped lightly.
+  const missing = /^(?!#).*\d/.test(text)
     ? []
     : [{ advice: `If ${quote(text)} means that there is no value`, set: { missing: [text] } }];
   return unreadable(place, `${quote(text)} is not a finite number`, "Correct it", ...missing, exclude);

@@ -12,7 +12,7 @@ const OPENERS: Record<Format, (source: Source, options: FormatOptions) => Promis
   jsonl: openJsonLines,
   parquet: async (source) => (await import("./parquet/reader.ts")).openParquet(source),
   arrow: async (source) => (await import("./arrow/reader.ts")).openArrow(source),
-  xlsx: async (source, options) => (await import("./excel.ts")).openExcel(source, options),
+  xlsx: async (source, options) => (await import("./excel/reader.ts")).openExcel(source, options),
 };
 
 /** How files start that safehedge does not read, and what to do with them. */

@@ -2,7 +2,7 @@ import { detached } from "../base/text.ts";
 import { CellReader } from "./cell-reader.ts";
 import { textOf, tidyName } from "./cells.ts";
 import { withoutFooter } from "./footer.ts";
-import { type Block, type Grid, noRows, rowsPerBlock } from "./grid.ts";
+import { type Block, type Grid, noColumns, noRows, rowsPerBlock } from "./grid.ts";
 import { kindOf } from "./kinds.ts";
 import { LIMITS, pastLimit } from "./limits.ts";
 import { openGrid } from "./open-grid.ts";
@@ -15,7 +15,7 @@ export async function openTable(source: TableSource, options: FormatOptions = {}
   if (grid.header.some(({ length }) => length > LIMITS.cellCharacters)) {
     throw pastLimit(name, "a column's name", LIMITS.cellCharacters, "characters", "Shorten it");
   }
-  if (grid.header.length === 0) throw noRows(name, false);
+  if (grid.header.length === 0) throw noColumns(name, grid.leftOut);
   const reading = (async function* () {
     yield* grid.blocks();
   })();

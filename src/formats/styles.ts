@@ -1,5 +1,6 @@
 import { quote, type Remedy } from "../base/errors.ts";
 import { DAY } from "./cells.ts";
+import { holdsText } from "./column-types.ts";
 import { type DateOrder, readDate } from "./dates.ts";
 import { type Block, type Grid, type Place, placeOfCell, unreadable } from "./grid.ts";
 import { type Decimal, UNREADABLE } from "./numbers.ts";
@@ -9,7 +10,7 @@ export interface Question<S> {
   readonly answers: readonly [S, S];
   read(text: string, style: S): number;
   /** Text that fails this reads alike in both styles. */
-  readonly matters: RegExp;
+  matters(text: string): boolean;
   /** Text that passes this proves the first style. */
   readonly proves?: RegExp;
   /** The answer that a file's values favour as a whole, given each style's reading of them; and whether that is sure. */
@@ -24,7 +25,7 @@ export function decimalQuestion(dotIsDecimal: boolean, read: Question<Decimal>["
   return {
     answers: [".", ","],
     read,
-    matters: /[.,]/,
+    matters: (text) => text.includes(".") || text.includes(","),
     proves: dotIsDecimal ? /^[^,]*\.[^,]*$/ : undefined,
     doubt: "a decimal or have a thousands mark",
     remedies: [
@@ -37,7 +38,8 @@ export function decimalQuestion(dotIsDecimal: boolean, read: Question<Decimal>["
 export const dateQuestion: Question<DateOrder> = {
   answers: ["dmy", "mdy"],
   read: readDate,
-  matters: /(?:^|\s)\d\d?[-/. ]+\d\d?[-/. ]+\d\d/,
+  // Dates that start like 2024-01-31 never settle the question, so every row is asked. Two dashes tell them at once.
+  matters: (text) => !(text[4] === "-" && text[7] === "-") && /(?:^|\s)\d\d?[-/. ]+\d\d?[-/. ]+\d\d/.test(text),
   favoured: monthlyReading,
   doubt: "day first or month first",
   remedies: [
@@ -94,6 +96,7 @@ export class StyleFinder<S> {
   }
 
   of(column: number): S {
+    if (!this.isSpelled(column)) return this.question.answers[0];
     return this.shown.get(column) ?? this.common ?? this.likely;
   }
 
@@ -120,12 +123,17 @@ export class StyleFinder<S> {
   }
 
   isSettled(columns: readonly number[]): boolean {
-    return this.common !== undefined || this.harmless || columns.length === 0;
+    return this.common !== undefined || this.harmless || !columns.some((column) => this.isSpelled(column));
+  }
+
+  /** A column that has a type other than text has no style. */
+  private isSpelled(column: number): boolean {
+    return holdsText(this.grid.types?.[column] ?? "text");
   }
 
   /** Takes in a block's evidence, and returns a column that is still in doubt, if any. */
   private look(block: Block, columns: readonly number[]): number | undefined {
-    for (const column of columns) if (!this.shown.has(column)) this.lookDown(block, column);
+    for (const column of columns) if (this.isSpelled(column) && !this.shown.has(column)) this.lookDown(block, column);
     const styles = new Set(this.shown.values());
     if (styles.size === 1) [this.common] = styles;
     return this.common === undefined
@@ -136,9 +144,10 @@ export class StyleFinder<S> {
   private lookDown(block: Block, column: number): void {
     const { answers, read, matters, proves } = this.question;
     const cells = block.column(column);
+    if (ArrayBuffer.isView(cells)) return;
     for (let row = 0; row < cells.length; row++) {
       const text = cells[row];
-      if (typeof text !== "string" || text === cells[row - 1] || !matters.test(text)) continue;
+      if (typeof text !== "string" || !matters(text)) continue;
       const [one, other] = answers.map((style) => read(text, style));
       if (Object.is(one, other)) continue;
       if (one === UNREADABLE || other === UNREADABLE || proves?.test(text)) {

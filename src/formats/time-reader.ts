@@ -1,8 +1,8 @@
 import { quote, type SafehedgeError } from "../base/errors.ts";
 import { detached } from "../base/text.ts";
-import { isMissing, textOf, timeOf, zoneOffsetOf } from "./cells.ts";
+import { isMissing, textOf, timeOf, UNCALCULATED, zoneOffsetOf } from "./cells.ts";
 import { type DateOrder, type Moment, moment, readCompactDate, readDate, readMoment } from "./dates.ts";
-import { type Block, type Grid, placeOfCell, unreadable } from "./grid.ts";
+import { type Block, type Grid, placeOfCell, uncalculated, unreadable } from "./grid.ts";
 import { type Decimal, readEitherWay, UNREADABLE } from "./numbers.ts";
 import { dateQuestion, StyleFinder } from "./styles.ts";
 import type { Cell, FormatOptions, Styles } from "./table.ts";
@@ -135,6 +135,7 @@ export class TimeReader {
   private noTime(block: Block, row: number, index: number): SafehedgeError {
     const place = placeOfCell(this.name, block, row, this.grid.header[index]);
     const text = textOf(block.column(index)[row]);
+    if (text === UNCALCULATED) return uncalculated(place);
     const order = this.orders.of(index);
     const among = dateQuestion.answers.filter((other) => other !== order && Number.isFinite(readDate(text, other)));
     if (among.length > 0) {

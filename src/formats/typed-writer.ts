@@ -1,25 +1,29 @@
 import { quote, SafehedgeError } from "../base/errors.ts";
 import { spell } from "./cells.ts";
 import { type Stored, storer, typeOf } from "./column-types.ts";
-import type { Cell, ColumnType, OutputColumn, TableWriter } from "./table.ts";
+import { joinRuns } from "./grid.ts";
+import type { ColumnType, OutputColumn, TableWriter } from "./table.ts";
 
-const CELLS_PER_GROUP = 500_000;
+const CELLS_PER_GROUP = 250_000;
 
 export interface TypedField {
   readonly name: string;
   readonly type: ColumnType;
 }
 
+export type StoredColumn = (Stored | null)[] | Float64Array;
+
 /** A format that stores groups of rows by column. */
 export interface GroupWriter {
-  write(columns: readonly (Stored | null)[][]): void;
+  write(columns: readonly StoredColumn[]): void;
   end(): void;
 }
 
 /** Gathers rows into groups for Parquet or Arrow, and gives each column its type. */
 export class TypedWriter implements TableWriter {
   private given: readonly Omit<OutputColumn, "values">[] = [];
-  private held: Cell[][] = [];
+  private held: OutputColumn["values"][][] = [];
+  private rows = 0;
   private started: { fields: TypedField[]; writer: GroupWriter } | undefined;
 
   constructor(
@@ -32,11 +36,9 @@ export class TypedWriter implements TableWriter {
       this.given = columns.map(({ name, type }) => ({ name: name || "index", type }));
       this.held = columns.map(() => []);
     }
-    columns.forEach(({ values }, column) => {
-      const held = this.held[column];
-      for (let row = 0; row < values.length; row++) held.push(values[row]);
-    });
-    if (this.held[0].length * columns.length >= CELLS_PER_GROUP) this.writeGroup();
+    for (const [column, { values }] of columns.entries()) this.held[column].push(values.slice());
+    this.rows += columns[0].values.length;
+    if (this.rows * columns.length >= CELLS_PER_GROUP) this.writeGroup();
   }
 
   end(): string[] {
@@ -45,32 +47,35 @@ export class TypedWriter implements TableWriter {
   }
 
   private writeGroup(): GroupWriter {
+    const columns = this.held.map(joinRuns);
     if (!this.started) {
       const fields = this.given.map(({ name, type }, column) => ({
         name,
-        type: writable(type ?? typeOf(this.held[column])),
+        type: writable(type ?? typeOf(columns[column])),
       }));
       this.started = { fields, writer: this.start(fields) };
     }
     const { fields, writer } = this.started;
-    if (this.held[0]?.length > 0) writer.write(fields.map((field, column) => this.stored(field, this.held[column])));
+    if (this.rows > 0) writer.write(fields.map((field, column) => this.stored(field, columns[column])));
     this.held = this.held.map(() => []);
+    this.rows = 0;
     return writer;
   }
 
-  private stored({ name, type }: TypedField, cells: readonly Cell[]): (Stored | null)[] {
+  private stored({ name, type }: TypedField, cells: OutputColumn["values"]): StoredColumn {
+    if (type === "double" && cells instanceof Float64Array && !cells.includes(Number.NaN)) return cells;
     const store = storer(type);
-    let latest: Stored | null | undefined;
-    return cells.map((cell, row) => {
-      if (row === 0 || cell !== cells[row - 1]) latest = store(cell);
-      if (latest !== undefined) return latest;
-      const kind = typeof type === "string" ? type : type.kind;
-      throw new SafehedgeError("output", {
-        column: name,
-        cause: `Column ${quote(name)} has the type ${kind}, in which ${this.format} cannot store ${quote(spell(cell))}`,
-        remedies: [{ advice: "Write CSV or JSON Lines" }],
-      });
-    });
+    const stored = new Array<Stored | null>(cells.length);
+    for (let row = 0; row < cells.length; row++) {
+      const value = row > 0 && cells[row] === cells[row - 1] ? stored[row - 1] : store(cells[row]);
+      if (value === undefined) {
+        const kind = typeof type === "string" ? type : type.kind;
+        const cause = `Column ${quote(name)} has the type ${kind}, in which ${this.format} cannot store ${quote(spell(cells[row]))}`;
+        throw new SafehedgeError("output", { column: name, cause, remedies: [{ advice: "Write CSV or JSON Lines" }] });
+      }
+      stored[row] = value;
+    }
+    return stored;
   }
 }
 

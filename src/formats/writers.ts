@@ -2,6 +2,7 @@ import { SafehedgeError } from "../base/errors.ts";
 import { spell } from "./cells.ts";
 import { CsvWriter } from "./csv-writer.ts";
 import type { Cell, OutputFormat, Sink, TableWriter } from "./table.ts";
+import { TextRows } from "./text-rows.ts";
 
 /** The format that a file's ending asks for. Any ending that promises no other format gets CSV. */
 export function outputFormatOf(path: string): OutputFormat {
@@ -22,16 +23,11 @@ function jsonOf(cell: Cell): string {
 }
 
 function jsonLinesWriter(sink: Sink): TableWriter {
+  const rows = new TextRows(jsonOf, "null");
   return {
     write(columns) {
       const keys = columns.map(({ name }, column) => `${column === 0 ? "{" : ","}${JSON.stringify(name)}:`);
-      let text = "";
-      for (let row = 0; row < columns[0].values.length; row++) {
-        for (let column = 0; column < columns.length; column++)
-          text += keys[column] + jsonOf(columns[column].values[row]);
-        text += "}\n";
-      }
-      sink(text);
+      sink(rows.text(columns, [...keys, "}\n"]));
     },
     end: () => [],
   };

@@ -6,9 +6,18 @@ import { SafehedgeError } from "../../src/index.ts";
 import { workspace } from "../support/command.ts";
 import { draws } from "../support/simulate.ts";
 import { combineFiles, csv, day, FORMATS } from "../support/tables.ts";
+import { written } from "./support.ts";
 
 const table = [["time", "actual", "a", "b"], ...Array.from({ length: 30 }, (_, i) => [day(i), i / 4, i / 3, i / 5])];
-const stored = { ...FORMATS, "csv.gz": (rows) => gzipSync(csv(rows)) };
+const stored = {
+  ...FORMATS,
+  "csv.gz": (rows) => gzipSync(csv(rows)),
+  arrow: ([header, ...rows]) =>
+    written(
+      "arrow",
+      header.map((name, i) => ({ name, values: rows.map((row) => row[i]) })),
+    ),
+};
 
 test.each(Object.keys(stored))("a damaged or cut %s file is read or refused, and never crashes", async (format) => {
   const whole = Buffer.from(await stored[format](table));

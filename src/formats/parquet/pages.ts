@@ -5,7 +5,7 @@ import { convert, DEFAULT_PARSERS } from "hyparquet/src/convert.js";
 import { compressors } from "hyparquet-compressors";
 import { quote } from "../../base/errors.ts";
 import { cellMaker, cellsOfStored, type Stored } from "../column-types.ts";
-import { sliceOf } from "../grid.ts";
+import { joinRuns, sliceOf } from "../grid.ts";
 import type { Cell, ColumnType } from "../table.ts";
 
 /** A column of single values. */
@@ -91,7 +91,7 @@ export class ColumnChunk {
       if (this.latest?.index !== index) this.latest = { index, cells: this.decode(page) };
       pieces.push(sliceOf(this.latest.cells, Math.max(from, page.from) - page.from, Math.min(to, page.to) - page.from));
     }
-    return pieces.length === 1 ? pieces[0] : pieces.flatMap((piece) => Array.from(piece));
+    return pieces.length === 1 ? pieces[0] : joinRuns(pieces);
   }
 
   private decode(page: Page): ArrayLike<Cell> {
@@ -108,10 +108,11 @@ export class ColumnChunk {
     return numbers;
   }
 
-  /** A plain array, so that the rows of a page share its big integers. */
-  private readDictionary(): Cell[] {
+  private readDictionary(): ArrayLike<Cell> {
     if (!this.dictionaryPage) throw new Error("a dictionary is missing");
-    return Array.from(cellsOfStored(convert(this.read(this.dictionaryPage), this.decoder), this.make));
+    const cells = cellsOfStored(convert(this.read(this.dictionaryPage), this.decoder), this.make);
+    // From a plain array, the rows of a page share their big integers.
+    return cells instanceof BigInt64Array ? Array.from(cells) : cells;
   }
 
   private read({ header, offset }: Page): DecodedArray {

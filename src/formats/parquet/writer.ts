@@ -4,6 +4,9 @@ import type { Sink, TableWriter } from "../table.ts";
 import { TypedWriter } from "../typed-writer.ts";
 import { storageOf } from "./schema.ts";
 
+/** Forecasts seldom repeat and hardly compress, so no time is spent on trying. */
+const AS_THEY_ARE = { encoding: "PLAIN", codec: "UNCOMPRESSED", statistics: false } as const;
+
 export function parquetWriter(sink: Sink): TableWriter {
   return new TypedWriter("Parquet", (fields) => {
     const bytes = new ByteWriter();
@@ -21,7 +24,11 @@ export function parquetWriter(sink: Sink): TableWriter {
     });
     return {
       write(columns) {
-        const columnData = columns.map((data, column) => ({ name: fields[column].name, data }));
+        const columnData = columns.map((data, column) => ({
+          name: fields[column].name,
+          data,
+          ...(fields[column].type === "double" && AS_THEY_ARE),
+        }));
         writer.write({ columnData, rowGroupSize: columns[0].length });
         flush();
       },

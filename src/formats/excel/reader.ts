@@ -1,39 +1,10 @@
-import { unzipSync } from "fflate";
-import readWorkbook from "read-excel-file/universal";
-import { quote, SafehedgeError } from "../base/errors.ts";
-import { DAY, Day } from "./cells.ts";
-import { decoding, type Grid, noRows, unreadable } from "./grid.ts";
-import { readHeading } from "./heading.ts";
-import { LIMITS, pastLimit } from "./limits.ts";
-import { SheetBody } from "./sheet.ts";
-import type { Cell, FormatOptions, Source } from "./table.ts";
-
-interface Sheet {
-  readonly sheet: string;
-  readonly data: Cell[][];
-}
-
-async function readSheets(source: Source): Promise<Sheet[]> {
-  const tooLarge = (size: number): void => {
-    if (size > LIMITS.workbookBytes)
-      throw pastLimit(source.name, "its unpacked size", LIMITS.workbookBytes, "bytes", "Save the sheet as CSV");
-  };
-  const file = await source.bytes();
-  tooLarge(file.byteLength);
-  const bytes = await file.slice(0);
-  let unpacked = 0;
-  let isWorkbook = false;
-  const measure = ({ name, originalSize }: { name: string; originalSize: number }): boolean => {
-    isWorkbook ||= name.startsWith("xl/");
-    unpacked += originalSize;
-    return false;
-  };
-  unzipSync(new Uint8Array(bytes), { filter: measure });
-  tooLarge(unpacked);
-  if (!isWorkbook)
-    throw unreadable(source.name, "it is a zip archive but no .xlsx workbook", "Unpack it, or save it as .xlsx or CSV");
-  return (await readWorkbook(bytes, { trim: false })) as unknown as Sheet[];
-}
+import { quote, SafehedgeError } from "../../base/errors.ts";
+import { DAY, Day } from "../cells.ts";
+import { decoding, type Grid, noRows } from "../grid.ts";
+import { readHeading } from "../heading.ts";
+import { SheetBody } from "../sheet.ts";
+import type { Cell, FormatOptions, Source } from "../table.ts";
+import { readSheets, type Sheet } from "./workbook.ts";
 
 /** The sheet that was named, or else the only one that holds a table of numbers. */
 function chooseSheet(name: string, sheets: readonly Sheet[], wanted: string | undefined): Sheet {
