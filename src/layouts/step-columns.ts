@@ -43,15 +43,17 @@ async function melted(table: Table, idName: string, valueName: string): Promise<
   return Object.assign(long, { describe: () => table.describe() });
 }
 
-function outcomesAmong(tables: readonly Table[], prefixes: readonly string[], { actual }: LayoutOptions): Table {
+function outcomesAmong(tables: readonly Table[], prefixes: readonly string[], { actual }: LayoutOptions): Table[] {
   const stems = tables.map(({ name }) => stemOf(name));
   const tests = [
     (i: number) => stems[i] === actual,
     (i: number) => namesOutcomes(tables[i].name),
     (i: number) => !STEP_NAME.test(prefixes[i]),
   ];
-  const found = tests.map((test) => tables.filter((_, i) => test(i))).find(({ length }) => length === 1);
-  if (found) return found[0];
+  const found = tests
+    .map((test) => tables.filter((_, i) => test(i)))
+    .find(({ length }) => length > 0 && length < tables.length);
+  if (found) return found;
   throw new SafehedgeError("input", {
     cause: `Each of ${listed(stems)} has a column for each step ahead, and it is not clear which holds the outcomes`,
     remedies: [{ advice: "Name that file", choose: { option: "actual", among: stems } }],
@@ -73,15 +75,26 @@ export async function stepTables(tables: readonly Table[], options: LayoutOption
     });
   }
   const outcomes = outcomesAmong(tables, prefixes, options);
-  const idName = tables.find((table) => table !== outcomes)?.header[0] || "id";
+  const models = tables.filter((table) => !outcomes.includes(table));
+  const history = outcomes.find((table) => models.every(({ header }) => 2 * header.length < table.header.length));
+  if (history) {
+    throw new SafehedgeError("input", {
+      place: history.name,
+      cause: "it has many more steps than were forecast, so it seems to be the history",
+      remedies: [{ advice: "Give only the outcomes of the steps that were forecast" }],
+    });
+  }
+  const idName = models[0].header[0] || "id";
   const roles: Roles[] = [];
   for (const table of tables) {
-    const long = await melted(table, idName, table === outcomes ? "actual" : "forecast");
+    const long = await melted(table, idName, outcomes.includes(table) ? "actual" : "forecast");
     const found = assignRoles(long, { series: [idName], time: STEP });
     // A series' steps are also its times, so they are one round.
     const forecasts = found.forecasts.map((one) => ({ ...one, expert: stemOf(table.name) }));
     roles.push(
-      table === outcomes ? found : { ...found, forecasts, timing: { by: "horizon", column: found.time as number } },
+      outcomes.includes(table)
+        ? found
+        : { ...found, forecasts, timing: { by: "horizon", column: found.time as number } },
     );
   }
   return roles;

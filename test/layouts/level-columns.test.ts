@@ -182,6 +182,11 @@ describe("a column for each step ahead", () => {
     expect((await combineWith(files, { actual: "holdout" })).summary.rounds.scored).toBe(3);
   });
 
+  test("does not take the history for the outcomes", () =>
+    expect(combineWith({ ...models, "train.csv": "V1,V2,V3,V4,V5,V6,V7,V8,V9\nY1,1,2,3,4,5,6,7,8\n" })).rejects.toThrow(
+      "the history",
+    ));
+
   test("is named as the cause, where it is the only file", () =>
     expect(combineWith(models["ets.csv"])).rejects.toThrow("steps ahead"));
 });

@@ -9,6 +9,7 @@ const ENOUGH_BITS = 12;
 const MOST_BITS_IN_A_ROW = 5;
 /** Errors stand beside their forecasts, or in a block of columns after them. */
 const NEIGHBOURS = 32;
+const FIRST_ROWS = 6;
 
 const TRANSFORMS: readonly [string, (actual: number) => number][] = [
   ["the outcome, shifted or scaled", (y) => y],
@@ -42,7 +43,11 @@ export class DerivedColumns {
   private readonly outcomeRounding: number;
   private readonly roundings: Map<SampledExpert, number>;
 
+  /** Among many columns, chance matches more. */
+  private readonly enough: number;
+
   constructor(private readonly sample: Sample) {
+    this.enough = ENOUGH_BITS + 2 * Math.max(0, Math.log2(sample.experts.length / 8));
     this.outcomeRounding = roundingOf(sample.actual);
     this.roundings = new Map(sample.experts.map((expert) => [expert, roundingOf(expert.values)]));
   }
@@ -82,7 +87,7 @@ export class DerivedColumns {
     const { actual } = this.sample;
     const rounding = this.rounding(expert);
     let [matched, missed, changes] = [0, 0, 0];
-    for (let i = 1; i < rows.length && missed < rows.length; i++) {
+    for (let i = 1; i < rows.length && 2 * missed < rows.length; i++) {
       const [value, outcome] = [expert.values[rows[i]], actual[rows[i]]];
       const bits = this.surprise(rows, i, rounding);
       if (bits > 0.01) changes++;
@@ -90,41 +95,40 @@ export class DerivedColumns {
       else missed += bits;
     }
     // A few cells of a copy may have been corrected. But events and small counts can be forecast right nearly always.
-    return matched >= ENOUGH_BITS && (missed === 0 ? matched >= changes : matched >= Math.max(3 * changes, 9 * missed));
+    return matched >= this.enough && (missed === 0 ? matched >= changes : matched >= Math.max(3 * changes, 9 * missed));
   }
 
   private follows(expert: SampledExpert, groups: readonly number[][], transform: (actual: number) => number): boolean {
     const allowed = groups.length / 10;
     let [bits, misses] = [0, 0];
     for (const rows of groups) {
-      const fits = rows.length > 2 ? this.liesOnLine(expert, rows, transform) : undefined;
+      // Nearly every column fails on its first few rows.
+      const failsEarly = rows.length > FIRST_ROWS && this.misfit(expert, rows.slice(0, FIRST_ROWS), transform) > 2;
+      const misfit = failsEarly ? Infinity : rows.length > 2 ? this.misfit(expert, rows, transform) : Number.NaN;
+      const fits = Number.isNaN(misfit) ? undefined : misfit <= 1;
       if (fits === false && ++misses > allowed) return false;
       // Any two points lie on a line.
       for (let i = 2; fits && i < rows.length; i++) bits += this.surprise(rows, i);
       if (fits === false) bits -= MOST_BITS_IN_A_ROW * rows.length;
     }
-    return bits >= ENOUGH_BITS;
+    return bits >= this.enough;
   }
 
-  /** Whether a line through the transformed outcomes leaves nothing but rounding. Equal outcomes cannot tell. */
-  private liesOnLine(
-    expert: SampledExpert,
-    rows: readonly number[],
-    transform: (actual: number) => number,
-  ): boolean | undefined {
+  /** What a line through the transformed outcomes leaves, over what rounding would. Equal outcomes cannot tell, and give NaN. */
+  private misfit(expert: SampledExpert, rows: readonly number[], transform: (actual: number) => number): number {
     const { actual } = this.sample;
-    if (rows.every((row) => actual[row] === actual[rows[0]])) return undefined;
+    if (rows.every((row) => actual[row] === actual[rows[0]])) return Number.NaN;
     const [xs, ys] = [rows.map((row) => transform(actual[row])), rows.map((row) => expert.values[row])];
     const [xMean, yMean] = [mean(xs), mean(ys)];
     const slope = mean(xs.map((x, i) => (x - xMean) * (ys[i] - yMean))) / mean(xs.map((x) => (x - xMean) ** 2));
     const rest = Math.sqrt(mean(xs.map((x, i) => (ys[i] - yMean - slope * (x - xMean)) ** 2)));
     const spread = Math.sqrt(mean(ys.map((y) => (y - yMean) ** 2)));
-    if (!(spread > SINGLE_PRECISION * Math.abs(yMean) && rest < spread)) return false;
+    if (!(spread > SINGLE_PRECISION * Math.abs(yMean) && rest < spread)) return Infinity;
     // It may come from outcomes with more digits. On the outcome's own scale, that could not be told from a fine forecast.
     const unseen = Math.abs(slope * mean(rows.map((row, i) => transform(actual[row] + this.outcomeRounding) - xs[i])));
     const rounding = this.rounding(expert) + (Math.abs(unseen / this.outcomeRounding - 1) > 0.1 ? unseen : 0);
     // Rounding errors have a root mean square of 0.58 times their bound.
-    return rest <= SINGLE_PRECISION * spread || (rest <= 0.75 * rounding && spread >= 20 * rounding);
+    return rest / Math.max(SINGLE_PRECISION * spread, 0.75 * Math.min(rounding, spread / 20));
   }
 
   private isErrorOf(error: SampledExpert, forecast: SampledExpert, rows: readonly number[]): boolean {
@@ -133,7 +137,7 @@ export class DerivedColumns {
     const [dy, df] = [this.outcomeRounding % 0.5, this.rounding(forecast) % 0.5];
     return ERRORS.some((measure) => {
       const sizes = new Set<number>();
-      let [bits, matches, misses] = [0, 0, 0];
+      let [bits, matches, misses, before] = [0, 0, 0, Number.NaN];
       for (const row of rows) {
         const [y, f, size] = [actual[row], forecast.values[row], Math.abs(error.values[row])];
         const expected = measure(y, f);
@@ -144,13 +148,17 @@ export class DerivedColumns {
           if (++misses > 1 + matches / 10) return false;
         } else {
           matches++;
-          if (size > 0 && !sizes.has(size)) bits += bitsOf(size, slack);
+          // Near the outcome, where forecasts are, only its changes tell.
+          const telling = Math.abs(error.values[row] - y) > Math.abs(y) / 2 ? size : Math.abs(size - before);
+          bits += bitsOf(telling, slack) || 0;
+          before = size;
           sizes.add(size);
         }
       }
       // A second forecast that mirrors a regular outcome matches too, so the outcomes must also hold surprises.
       const surprises = rows.reduce((sum, _, i) => sum + this.surprise(rows, i), 0);
-      return matches >= Math.max(4, 9 * misses) && 2 * bits >= ENOUGH_BITS && 2 * surprises >= ENOUGH_BITS;
+      const isClear = matches >= Math.max(4, 9 * misses) && sizes.size > 1 && bits >= this.enough;
+      return isClear && 2 * surprises >= ENOUGH_BITS;
     });
   }
 

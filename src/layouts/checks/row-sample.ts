@@ -2,8 +2,8 @@ import type { Forecasts } from "../../engine/chunk.ts";
 
 /** Rows are kept in stretches of one series, so that each has its neighbours in time. */
 const STRETCH_ROWS = 64;
-const MOST_ROWS = 3000;
-const MOST_VALUES = 60_000;
+const MOST_ROWS = 1500;
+const MOST_VALUES = 30_000;
 /** Experts times rows, where series have experts of their own. */
 const MOST_CELLS = 4_000_000;
 
@@ -42,7 +42,10 @@ export class RowSampler {
     let state = this.stateOf(series?.[0]);
     for (let row = 0; row < actual.length; row++) {
       if (series && row > 0 && series[row] !== series[row - 1]) state = this.stateOf(series[row]);
-      if (state.left-- === 0) Object.assign(state, { left: STRETCH_ROWS - 1, stretch: this.start() });
+      if (state.left-- === 0) {
+        state.left = STRETCH_ROWS - 1;
+        state.stretch = this.start();
+      }
       if (!state.stretch || state.stretch.draw >= this.share) continue;
       const values = forecasts.slice(row * experts.length, (row + 1) * experts.length);
       state.stretch.rows.push({ experts, values, actual: actual[row] });
@@ -78,7 +81,7 @@ export class RowSampler {
   private stateOf(series: string | undefined): { left: number; stretch?: Stretch } {
     let state = this.current.get(series);
     if (!state) {
-      state = { left: 0 };
+      state = { left: 0, stretch: undefined };
       this.current.set(series, state);
     }
     return state;

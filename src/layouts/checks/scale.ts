@@ -15,8 +15,8 @@ const FACTORS = {
   shifted: 8,
   /** For a column with few values. */
   few: 15,
-  /** Where all columns lie beyond them, as the members of one biased ensemble may. */
-  all: 50,
+  /** For a column that is hardly worse than the best, as in an ensemble whose members share a bias. */
+  alike: 50,
 };
 /** The share of a column's values that must lie there. A model with some absurd cells has fewer. */
 const MOSTLY = 0.75;
@@ -39,7 +39,9 @@ function rangeOf(values: readonly number[]): Range {
 function isBeyond(value: number, [low, high]: Range, factor: number): boolean {
   const largest = Math.max(-low, high);
   if (largest > 0 && Math.abs(value) > factor * largest) return true;
-  return (low > 0 && value < low / factor) || (high < 0 && value > high / factor);
+  const smallest = Math.max(low, -high, 0);
+  const hasOtherSign = value * low < 0 && factor === FACTORS.usual;
+  return smallest > 0 && (Math.abs(value) < smallest / factor || hasOtherSign);
 }
 
 export class Scales {
@@ -47,8 +49,7 @@ export class Scales {
   private readonly targets: number[];
   /** By stretch. */
   private readonly ranges: Range[] = [];
-  private readonly leastError: number;
-  private readonly allBeyond: boolean;
+  private leastError: number | undefined;
 
   constructor(private readonly sample: Sample) {
     const { actual, experts, stretch } = sample;
@@ -60,16 +61,16 @@ export class Scales {
     const everywhere = rangeOf(known(all));
     for (const rows of byStretch(sample, all))
       this.ranges[stretch[rows[0]]] = known(rows).length < TELLING_ROWS ? everywhere : rangeOf(known(rows));
-    this.leastError = Math.min(...experts.map((expert) => this.errorOf(expert)).filter(Number.isFinite));
-    this.allBeyond = experts.every((expert) => this.liesBeyond(expert, FACTORS.usual));
   }
 
   /** Why a column seems to measure something else, if it does. */
   explain(expert: SampledExpert): string | undefined {
     const { rows, values } = expert;
     const hasMany = rows.length >= Math.max(TELLING_ROWS, values.length / 2);
+    // Measurements fill their column. One that is mostly empty is a forecaster who seldom takes part, however wild.
+    if (2 * rows.length < values.length && !Number.isNaN(this.errorOf(expert))) return undefined;
     const kind = (): keyof typeof FACTORS =>
-      this.allBeyond ? "all" : !hasMany ? "few" : this.isShifted(expert) ? "shifted" : "usual";
+      !this.isWorse(expert, 2) ? "alike" : !hasMany ? "few" : this.isShifted(expert) ? "shifted" : "usual";
     if (this.liesBeyond(expert, FACTORS.usual) && this.liesBeyond(expert, FACTORS[kind()])) {
       const [its, theirs] = [values, this.targets].map((all) => figure(typical(rows.map((row) => all[row]))));
       return `is on another scale: it is typically ${its}${theirs === "-" ? "" : `, where ${theirs} is expected`}`;
@@ -79,6 +80,12 @@ export class Scales {
 
   private errorOf({ rows, values }: SampledExpert): number {
     return typical(rows.map((row) => Math.abs(values[row] - this.targets[row])));
+  }
+
+  /** Whether its typical error is more than so many times the least. One that has no outcomes to miss is. */
+  private isWorse(expert: SampledExpert, times: number): boolean {
+    this.leastError ??= Math.min(...this.sample.experts.map((one) => this.errorOf(one)).filter(Number.isFinite));
+    return !(this.errorOf(expert) <= times * this.leastError);
   }
 
   private isShifted({ rows, values }: SampledExpert): boolean {
@@ -93,16 +100,21 @@ export class Scales {
 
   /** Zeros are on every scale. */
   private liesBeyond({ rows, values }: SampledExpert, factor: number): boolean {
-    const sized = rows.filter((row) => values[row] !== 0);
-    const beyond = sized.filter((row) => isBeyond(values[row], this.ranges[this.sample.stretch[row]], factor));
-    return beyond.length >= Math.max(3, MOSTLY * sized.length);
+    let [beyond, within] = [0, 0];
+    for (let i = 0; i < rows.length && within <= (1 - MOSTLY) * rows.length; i++) {
+      const value = values[rows[i]];
+      if (isBeyond(value, this.ranges[this.sample.stretch[rows[i]]], factor)) beyond += Number(value !== 0);
+      else within += Number(value !== 0);
+    }
+    return beyond >= Math.max(3, MOSTLY * (beyond + within));
   }
 
   private runsAsCodes(expert: SampledExpert): boolean {
-    const numbers = expert.rows.map((row) => expert.values[row]);
-    if (!numbers.every(Number.isInteger) || EXPERT_LIKE.test(plainName(expert.name))) return false;
+    const { name, rows, values } = expert;
+    if (!rows.every((row) => Number.isInteger(values[row])) || EXPERT_LIKE.test(plainName(name))) return false;
+    const numbers = rows.map((row) => values[row]);
     const [error, distinct] = [this.errorOf(expert), new Set(numbers).size];
-    if (!(error > 5 * this.leastError)) return false;
+    if (Number.isNaN(error) || !this.isWorse(expert, 5)) return false;
     if (4 * distinct <= numbers.length && numbers.every((year) => year > 1950 && year < 2050 && year !== 2000))
       return true;
     const isFar = error > typical(this.targets.map(Math.abs)) / 2;
