@@ -37,7 +37,8 @@ class Tail {
   footer(): number {
     const labels = this.column(0);
     const mayBeFooter = (row: number): boolean =>
-      (labels[row] === "" || (isWord(labels[row]) && labels.indexOf(labels[row]) === row)) && !this.hasDate(row);
+      (labels[row] === "" || (isWord(labels[row]) && labels.indexOf(labels[row]) >= this.length - MOST_FOOTER_ROWS)) &&
+      !this.hasDate(row);
     let first = this.length;
     while (first > Math.max(FEWEST_BODY_ROWS, this.length - MOST_FOOTER_ROWS) && mayBeFooter(first - 1)) first--;
     if (first === this.length) return this.isBareTotal(first - 1) ? first - 1 : first;

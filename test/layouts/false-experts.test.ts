@@ -96,6 +96,12 @@ test("all such columns are asked about at once, and a name that differs only in 
   expect(settled.summary.reading.experts).toEqual(["a", "b"]);
 });
 
+test("a number just below the time is offered as the cutoff", async () => {
+  const rows = sales(12);
+  const file = table("Forecast date,actual,a,b,made", 12, (i) => [2000.5 + i / 4, ...rows[i], 2000 + i / 4]);
+  expect((await asked(file)).settled.summary.reading.columns).toMatchObject({ time: "Forecast date", cutoff: "made" });
+});
+
 describe("a model stays if it is", () => {
   test.each<[string, (y, a, b, i) => number]>([
     ["very good", (y) => rounded(y + 0.1 * normal(), 2)],

@@ -75,6 +75,10 @@ describe("rows below the table", () => {
   const footers = {
     "a total": [["Summe", ...sums(8)]],
     "a total without a label": [["", ...sums(8)]],
+    "two totals": [
+      ["Total", ...sums(8)],
+      ["Total", ...sums(8, 0.5)],
+    ],
     "a mean": [["Mittelwert", ...sums(8, 8)]],
     errors: [
       ["MAE", "", 3.1, 4.2],
@@ -154,6 +158,13 @@ describe("a column that names the models", () => {
       long("date,version,units,actual", (i, model) => [day(i), NAMES[model]], 1100, true),
     );
     expect(answers).toEqual({ model: "version" });
+  });
+
+  test("with several columns of numbers needs to be told which is the forecast", async () => {
+    const file = long("date,model,wind,MW,actual", (i, model) => [day(i), NAMES[model], cells[9 + i][0]]);
+    await expect(combineWith(file)).rejects.toThrow('give model: "model"');
+    await expect(combineWith(file, { model: "model" })).rejects.toThrow('value ("wind", "MW")');
+    expect((await timingOf(file, { value: "MW" })).reading.experts).toEqual(NAMES);
   });
 
   test("is asked for together with the series", async () => {

@@ -51,6 +51,7 @@ export function takeKeyColumns(
   const isStated = given.window !== undefined || given.horizon !== undefined;
   let cutoff = given.cutoff ?? (isStated ? undefined : usual(CUTOFF, mayBeCutoff));
   let time = given.time ?? header.take(findTime(header, isExpert));
+  if (given.cutoff !== undefined) time ??= usual(CUTOFF, (column) => header.plain[column].startsWith("forecast_"));
   // By itself, a `forecast_date` is the date that was forecast.
   if (time === undefined && cutoff !== given.cutoff && header.plain[cutoff ?? -1].startsWith("forecast_"))
     [time, cutoff] = [cutoff, undefined];

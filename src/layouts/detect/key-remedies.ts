@@ -1,4 +1,5 @@
 import type { Remedy } from "../../base/errors.ts";
+import { MODEL } from "../names.ts";
 import { loneForecast, separates, targetColumns } from "./labels.ts";
 import { groupsOf, isConstant, isConstantWithin, movesBy, wholeNumbersOf } from "./patterns.ts";
 import type { Roles } from "./roles.ts";
@@ -12,10 +13,12 @@ function rolesFor(roles: Roles, column: number, together: readonly number[] = [c
   const offer = (isPossible: boolean, advice: string, set: Remedy["set"]): Remedy[] =>
     isPossible ? [{ advice, set }] : [];
   const lacksTiming = !timing && time !== undefined;
+  const mayBeModel =
+    loneForecast(roles, column) !== undefined || (roles.model === undefined && MODEL.includes(header.plain[column]));
   const isDate = header.is(column, "date");
   return {
     series: offer(true, "If it tells series apart", { series: header.namesOf([...series, ...together]) }),
-    model: offer(loneForecast(roles, column) !== undefined, "If it names the models", { model: name }),
+    model: offer(mayBeModel, "If it names the models", { model: name }),
     cutoff: offer(lacksTiming && precedesTime(roles, column), "If it says when each forecast was made", {
       cutoff: name,
     }),
@@ -43,8 +46,9 @@ export function keyRemedies(roles: Roles, column: number, mayGo: boolean, togeth
   // Series have outcomes of their own, while models and windows share them.
   if (!isConstantWithin(header, actual, groupsOf(header, targetColumns(roles)))) return [...series, ...last];
   const starts = new Set(groupsOf(header, [column]).map(([first]) => header.table.sample[time][first]));
-  const timings = [...cutoff, ...window, ...horizon];
-  return starts.size > 1 ? [...timings, ...model, ...series] : [...model, ...series, ...timings];
+  if (starts.size > 1 && !MODEL.includes(header.plain[column]))
+    return [...cutoff, ...window, ...horizon, ...model, ...series];
+  return model.length > 0 ? model : [...cutoff, ...series];
 }
 
 /** For a column of numbers that is no forecast. `codes` are all such columns that hold recurring whole numbers. */

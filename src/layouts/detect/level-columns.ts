@@ -54,11 +54,13 @@ function areLevels(header: Header, columns: readonly LevelColumn[]): boolean {
   const levels = sorted.map(({ level }) => level);
   if (!(levels[0] < 0.5 && levels[levels.length - 1] > 0.5) || new Set(levels).size < levels.length) return false;
   if (sorted[0].isBound) return levels.every((level) => levels.includes(roundLevel(1 - level)));
-  const numbers = sorted.map(({ column }) => [...header.table.sampleNumbers(column)]);
+  const numbers = sorted.map(({ column }) =>
+    Array.from(header.table.sampleNumbers(column), (value) => (Number.isFinite(value) ? value : Number.NaN)),
+  );
   const steps = numbers.slice(1).flatMap((higher, i) => higher.map((value, row) => value - numbers[i][row]));
   const spans = numbers[numbers.length - 1].map((value, row) => value - numbers[0][row]);
   const falls = (changes: number[]): number => changes.filter((change) => change < 0).length / changes.length;
-  return falls(steps) <= 0.25 && falls(spans) <= 0.05;
+  return falls(steps) <= 0.25 && falls(spans) <= Math.min(0.25, 0.05 + 1 / spans.length);
 }
 
 /** Takes the columns of levels, each with its model's name if it has one. */
