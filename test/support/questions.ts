@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import { withAllQuestions } from "../../src/api/questions.ts";
+import { allQuestions } from "../../src/api/questions.ts";
 import { SafehedgeError } from "../../src/base/errors.ts";
 import { isReady, withRemedy } from "../../src/base/remedies.ts";
 import { combineFiles } from "./tables.ts";
@@ -18,12 +18,14 @@ export function combineWith(
  */
 export async function asked(files, options = {}) {
   const run = (some) => combineWith(files, some);
-  const refusal = await run(options).then(
-    () => expect.unreachable("the job was not refused"),
-    (error) => withAllQuestions(error, options, run),
-  );
-  if (!(refusal instanceof SafehedgeError)) throw refusal;
-  const { problems, message } = refusal;
+  const problemsAfter = (remedies) =>
+    run(remedies.reduce(withRemedy, options)).then(
+      () => [],
+      (error) => (error instanceof SafehedgeError ? error.problems : Promise.reject(error)),
+    );
+  const problems = await allQuestions(await problemsAfter([]), problemsAfter);
+  expect(problems, "the job must be refused").not.toEqual([]);
+  const { message } = new SafehedgeError("input", problems);
   expect(message).not.toMatch(/--[a-z]/);
   const ready = problems.map(({ remedies }) => remedies.filter(isReady));
   const firsts = ready.map(([first]) => first);
