@@ -1,7 +1,8 @@
 import { quote, SafehedgeError } from "../../base/errors.ts";
 import { counted } from "../../base/text.ts";
 import type { Dataset, LayoutOptions } from "../dataset.ts";
-import { EXCLUDED, NOT_CHOSEN, type Roles, rowIsRound } from "../detect/roles.ts";
+import { EXCLUDED, NOT_CHOSEN } from "../detect/forecast-columns.ts";
+import { type Roles, rowIsRound } from "../detect/roles.ts";
 import { planForecastParts } from "../forecast-parts.ts";
 import { listed } from "../header.ts";
 import { lookalikes } from "../keys/decoder.ts";
