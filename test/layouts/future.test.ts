@@ -50,6 +50,31 @@ describe("history and future in two files are one file with its cutoffs written 
   });
 });
 
+describe("with a history and a future for each model", () => {
+  const own = (model, some, keys) => file(some, `${keys},${model}`).replace(`,${model}\n`, ",forecast\n");
+  const files = (name) =>
+    Object.fromEntries(
+      ["A", "B"].flatMap((model) => [
+        [name(model, "cv"), own(model, past.slice(0, 9), "unique_id,ds,cutoff,y")],
+        [name(model, "future"), own(model, future.slice(0, 3), "unique_id,ds")],
+      ]),
+    );
+
+  test.each([
+    (model, part) => `${model}_${part}.csv`,
+    (model, part) => `${part}/${model}.csv`,
+    (model, part) => `${model}/${part}.csv`,
+  ])("the files' names tell which belong together (%#)", async (name) => {
+    const together = await combineWith(file([...past.slice(0, 9), ...future.slice(0, 3)], FULL));
+    expect((await combineWith(files(name))).rows).toEqual(together.rows);
+  });
+
+  test("or the future is refused, since it would get the plain average", () =>
+    expect(combineWith(files((model, part) => `${model}${part.length}.csv`))).rejects.toThrow(
+      'none of "A6", "B6" has a history',
+    ));
+});
+
 test("after windows, the future's origin is its first time", async () => {
   const files = { "cv.csv": file(past, "unique_id,ds,fold,y,A,B"), "next.csv": file(future, "unique_id,ds,A,B") };
   expect((await timingOf(files)).origin.slice(18)).toEqual([10, 10, 10, 11, 11, 11].map((i) => Date.parse(day(i))));

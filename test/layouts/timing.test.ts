@@ -38,6 +38,7 @@ const STATEMENTS: [string, string, (row) => unknown][] = [
   ["Split", "window", ({ window }) => 3 - window],
   [".id", "window", ({ window }) => window + 1],
   ["resample_name", "window", ({ window }) => `Slice0${window}`],
+  ["fold", "window", ({ window }) => "ABCD"[window]],
   ["h", "horizon", ({ step }) => step + 1],
   ["Horizon", "horizon", ({ step }) => step],
   ["lead", "horizon", ({ step }) => step + 1],
@@ -158,6 +159,11 @@ describe("steps ahead", () => {
       expect((await asked(made)).answers).toMatchObject({ series: ["horizon"], delay: 2 });
     },
   );
+});
+
+test.each(["h1,h2", "a_t+1,a_t+2"])("columns %s are not taken for experts without asking", async (names) => {
+  const { answers } = await asked(table(`date,actual,${names}`, 9, (i) => [day(i), ...history[i]]));
+  expect(answers).toEqual({ experts: names.split(","), delay: 1 });
 });
 
 describe("an hour that repeats", () => {

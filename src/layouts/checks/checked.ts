@@ -29,7 +29,7 @@ export function withChecks(dataset: Dataset, tables: readonly Roles[], options: 
         yield rows;
       }
       const { columns, files, experts: all } = dataset.describe();
-      await zeros?.check(read, files[0].name, columns.actual, partial);
+      await zeros?.check(read, files.length > 1 ? undefined : files[0].name, columns.actual, partial);
       const problems = sampler ? falseExperts(sampler.finish(), all, tables, options) : [];
       if (problems.length > 0) throw new SafehedgeError("input", problems);
       passed = true;

@@ -76,7 +76,7 @@ export class FinalZeros {
     }
   }
 
-  async check(reread: Reread, place: string, column: string | undefined, isDaily: boolean): Promise<void> {
+  async check(reread: Reread, place: string | undefined, column: string | undefined, isDaily: boolean): Promise<void> {
     if (!this.endsInZero) return;
     const endings = await endingsOf(reread);
     if (endings.some(({ times, hasGaps }) => times.size === 0 || hasGaps)) return;
@@ -91,7 +91,9 @@ export class FinalZeros {
     const longest = endings.reduce((most, { times }) => Math.max(most, times.size), 0);
     if (logChance > Math.log(UNLIKELY) || expected < usual / 2 || (isDaily && longest <= PROVISIONAL_TIMES)) return;
     const which =
-      endings.length > 1 ? "every series ends in outcomes of 0" : `it ends in ${counted(longest, "outcome")} of 0`;
+      endings.length > 1
+        ? "every series ends in outcomes of 0"
+        : `the series ends in ${counted(longest, "outcome")} of 0`;
     throw new SafehedgeError("input", {
       place,
       column,

@@ -70,6 +70,27 @@ export function askAboutModel(roles: Roles, unused: readonly number[]): void {
   );
 }
 
+/** Asks about experts with names such as `h1` and `h2`, which are probably one model's steps ahead. */
+export function askAboutSteps({ header, forecasts, timing }: Roles): void {
+  const steps = forecasts.flatMap(({ expert, column }) => {
+    const [, model, step] = /^(.*[-_ .]|)(?:h|step|horizon|lead|t(?=\+))[-_ .+=]?(\d+)$/is.exec(expert) ?? [];
+    return step ? [{ model, step: Number(step), column }] : [];
+  });
+  const has = (model: string, step: number): boolean => steps.some((one) => one.model === model && one.step === step);
+  const first = steps.find(({ model, step }) => step === 1 && has(model, 2));
+  if (!first) return;
+  const delay = Math.max(...steps.map(({ step }) => step)) - 1;
+  const experts = [...new Set(forecasts.map(({ expert }) => expert))];
+  header.refuse(
+    `${header.show(first.column)} and the columns like it seem to be steps ahead`,
+    [
+      { advice: "If they forecast different times, give each step a row with its own time" },
+      { advice: "If all forecast the outcome in their row", set: { experts, ...(timing ? {} : { delay }) } },
+    ],
+    first.column,
+  );
+}
+
 /** Asks about the label that tells apart the most rows with one series and time. */
 export function askAboutLabels(roles: Roles): void {
   const { header, labels, time } = roles;

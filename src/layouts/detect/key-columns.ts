@@ -56,7 +56,7 @@ export function takeKeyColumns(
   if (time === undefined && cutoff !== given.cutoff && header.plain[cutoff ?? -1].startsWith("forecast_"))
     [time, cutoff] = [cutoff, undefined];
 
-  const window = given.window ?? header.take(findWindow(header, isExpert));
+  const window = given.window ?? header.take(findWindow(header, time, isExpert));
   const keys = { series, time, actual, window, group };
   if (cutoff !== undefined) {
     if (time === undefined) refuseLoneCutoff(header, keys, cutoff, isExpert);

@@ -3,7 +3,7 @@ import type { LayoutOptions } from "../dataset.ts";
 import { Header } from "../header.ts";
 import { nameTest } from "../named-columns.ts";
 import { UNNAMED } from "../names.ts";
-import { askAboutCutoff, askAboutLabels, askAboutModel } from "./ambiguous-columns.ts";
+import { askAboutCutoff, askAboutLabels, askAboutModel, askAboutSteps } from "./ambiguous-columns.ts";
 import { whyNoForecast } from "./ancillary-columns.ts";
 import { EXCLUDED, type ForecastColumns, manyModels, oneModel, oneOfSeveral } from "./forecast-columns.ts";
 import { type KeyColumns, keysRepeat, takeKeyColumns } from "./key-columns.ts";
@@ -66,6 +66,7 @@ export function assignRoles(table: Table, options: LayoutOptions, others: readon
       : ((others.length > 0 ? oneOfSeveral(header, keys, levels, others) : undefined) ??
         manyModels(header, levels, options));
   const roles = { ...found, rowKeys, labels, ...contents };
+  if (!options.experts) askAboutSteps(roles);
   askAboutModel(roles, unused);
   askAboutLabels(roles);
   labels.push(...possibleIds(roles, isExpert));

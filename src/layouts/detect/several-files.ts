@@ -36,18 +36,43 @@ function forecastsUnderOutcomesName(tables: readonly Roles[]): readonly Roles[] 
   );
 }
 
+/** Words by which the files of one model differ. */
+const PERIOD_WORD = /^(?:cv|backtests?|hist|history|past|train|test|val|validation|future|next|forecasts?|fcst)$/i;
+
+/** The words of a file's name and folder, without those for history and future. */
+function modelIn(path: string): string {
+  const folder = path.split(/[/\\]/).at(-2) ?? "";
+  const words = (text: string): string[] => text.split(/[-_ .]+/).filter((word) => word && !PERIOD_WORD.test(word));
+  return (words(stemOf(path)).length > 0 ? words(stemOf(path)) : words(folder)).join("_");
+}
+
+/** Whether the first rows of these tables are about different times, as a model's history and future are. */
+function followEachOther(tables: readonly Roles[]): boolean {
+  if (tables.length < 2 || tables.some(({ time }) => time === undefined)) return false;
+  const starts = tables.map(({ header, time }) => new Set(header.table.sample[time as number]));
+  const hasOutcomes = tables.map(({ header, actual }) => actual !== undefined && !header.is(actual, "empty"));
+  const areApart = new Set(starts.flatMap((times) => [...times])).size === starts.reduce((n, { size }) => n + size, 0);
+  return areApart && hasOutcomes.includes(false);
+}
+
 /** A file's only forecast takes the file's name, if its column's name says nothing or is the same as in another file. */
 function nameByFile(tables: readonly Roles[]): Roles[] {
   const nameOf = ({ forecasts, model }: Roles): string | undefined =>
     model === undefined && new Set(forecasts.map(({ expert }) => expert)).size === 1 ? forecasts[0].expert : undefined;
   const names = tables.map(nameOf);
-  const stems = tables.map(({ header }) => stemOf(header.table.name));
+  const paths = tables.map(({ header }) => header.table.name);
+  const [stems, models] = [paths.map(stemOf), paths.map(modelIn)];
   return tables.map((roles, i) => {
     const name = names[i];
-    if (name === undefined || (name !== "" && names.indexOf(name) === names.lastIndexOf(name))) return roles;
-    const path = roles.header.table.name;
-    const expert =
-      stems.indexOf(stems[i]) === stems.lastIndexOf(stems[i]) ? stems[i] : path.split(/[/\\]/).slice(-2).join("/");
+    if (name === undefined) return roles;
+    const namesakes = tables.filter((_, other) => names[other] === name);
+    if (name !== "" && (namesakes.length === 1 || followEachOther(namesakes))) return roles;
+    const isOneModel = followEachOther(
+      tables.filter((_, other) => names[other] === name && models[other] === models[i]),
+    );
+    const own =
+      stems.indexOf(stems[i]) === stems.lastIndexOf(stems[i]) ? stems[i] : paths[i].split(/[/\\]/).slice(-2).join("/");
+    const expert = (isOneModel && models[i]) || own;
     return { ...roles, forecasts: roles.forecasts.map((forecast) => ({ ...forecast, expert })) };
   });
 }

@@ -21,10 +21,22 @@ function runsInOrder(numbers: readonly number[]): boolean {
   return fromOne || isPatterned(numbers) || isCounting(numbers);
 }
 
-export function findWindow(header: Header, isExpert: (column: number) => boolean): number | undefined {
+export function findWindow(
+  header: Header,
+  time: number | undefined,
+  isExpert: (column: number) => boolean,
+): number | undefined {
+  const { sample } = header.table;
+  // A `window` may also be `rolling` or `expanding`, which cover the same times, and a `split` may be `train` or `test`.
+  const namesWindows = (column: number): boolean => {
+    if (sample[column].every((text) => !text || WINDOW_CELL.test(text))) return true;
+    if (time === undefined || !WINDOW.test(header.plain[column])) return false;
+    const starts = new Set(groupsOf(header, [column]).map(([first]) => sample[time][first]));
+    return starts.size > 1 && !sample[column].some((text) => /^(?:train|test|val)\D*$/i.test(text));
+  };
   return header.free().find((column) => {
     if (isExpert(column)) return false;
-    if (header.is(column, "text")) return header.table.sample[column].every((text) => !text || WINDOW_CELL.test(text));
+    if (header.is(column, "text", "date")) return namesWindows(column);
     // tsibble numbers its windows in `.id`.
     const isNamed = header.names[column] === ".id" || WINDOW.test(header.plain[column]);
     const numbers = isNamed && wholeNumbersOf(header, column);

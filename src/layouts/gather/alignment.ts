@@ -1,5 +1,6 @@
 import { quote, type Remedy, SafehedgeError } from "../../base/errors.ts";
 import { PERIODS, type Period } from "../dataset.ts";
+import { listed } from "../header.ts";
 import { startOf } from "../keys/periods.ts";
 import type { KeyIndex } from "../pivot/key-index.ts";
 import type { Pivot } from "../pivot/pivot.ts";
@@ -51,7 +52,7 @@ export function commonPeriod(sets: readonly Entries[]): { remedy: Remedy; pair: 
 }
 
 /** The rows of each set of experts who share rows with each other, directly or not. Nothing if all are one set. */
-function separateSets(pivot: Pivot, length: number): Map<number, number[]> {
+export function separateSets(pivot: Pivot, length: number): number[][] {
   const parents = pivot.experts.items.map((_, expert) => expert);
   const rootOf = (expert: number): number => {
     let root = expert;
@@ -72,12 +73,12 @@ function separateSets(pivot: Pivot, length: number): Map<number, number[]> {
     const [expert] = pivot.expertsIn(row);
     if (expert !== undefined && !sets.get(rootOf(expert))?.push(row)) sets.set(rootOf(expert), [row]);
   }
-  return sets;
+  return [...sets.values()];
 }
 
 /** Asks about experts who are never combined, because their times or cutoffs are written differently. */
-export function checkExpertsMeet(rows: RowKeys, pivot: Pivot, isDated: boolean): void {
-  const sets = [...separateSets(pivot, rows.length).values()].map((entries) => ({ index: rows.index, entries }));
+export function checkExpertsMeet(rows: RowKeys, pivot: Pivot, apart: readonly number[][], isDated: boolean): void {
+  const sets = apart.map((entries) => ({ index: rows.index, entries }));
   if (sets.length < 2) return;
   const sameTimes = twoThatMeet(sets.map((set) => targetsOf(set)));
   const common = sameTimes || !isDated ? undefined : commonPeriod(sets);
@@ -95,6 +96,35 @@ export function checkExpertsMeet(rows: RowKeys, pivot: Pivot, isDated: boolean):
         advice: `If their ${what}s are meant to differ`,
         ...(common ? { set: { align: "none" } } : { choose: { option: "align", among: ["none"] } }),
       },
+    ],
+  });
+}
+
+/** Refuses a future whose experts have other names than those of its history, since nothing learned would reach it. */
+export function checkExpertsHaveHistory(
+  rows: RowKeys,
+  pivot: Pivot,
+  apart: readonly number[][],
+  actual: Float64Array,
+): void {
+  const isScored = (set: readonly number[]): boolean => set.some((row) => !Number.isNaN(actual[row]));
+  const scored = new Map(apart.filter(isScored).flatMap((set) => set.map((row) => [rows.index.series(row), row])));
+  const future = apart.find((set) => !isScored(set) && scored.has(rows.index.series(set[0])))?.[0];
+  if (future === undefined) return;
+  const [now, before] = [future, scored.get(rows.index.series(future)) as number].map((row) =>
+    listed(
+      pivot
+        .expertsIn(row)
+        .map((expert) => pivot.experts.items[expert])
+        .sort(),
+    ),
+  );
+  throw new SafehedgeError("input", {
+    place: rows.place(future),
+    cause: `none of ${now} has a history, which is that of ${before}`,
+    remedies: [
+      { advice: "Give each model one name in all files" },
+      { advice: "If they are new, name all experts", choose: { option: "experts", among: pivot.experts.items } },
     ],
   });
 }

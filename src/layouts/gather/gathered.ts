@@ -8,7 +8,7 @@ import { listed } from "../header.ts";
 import { lookalikes } from "../keys/decoder.ts";
 import { outputColumns } from "../output.ts";
 import { missingFromSecond, readingOf } from "../reading.ts";
-import { checkExpertsMeet } from "./alignment.ts";
+import { checkExpertsHaveHistory, checkExpertsMeet, separateSets } from "./alignment.ts";
 import { checkKeysAgree, checkSpellings, checkTimesAgree, withOneTiming } from "./key-checks.ts";
 import { PartRuns } from "./part-runs.ts";
 import { TableReader } from "./table-reader.ts";
@@ -25,7 +25,8 @@ export async function gatheredDataset(given: readonly Roles[], options: LayoutOp
   checkTimesAgree(tables);
   checkSpellings(rows.series.items, reader.seriesByTable);
   const isDated = main.header.table.describe().dated;
-  if (parts.length > 0 && options.align !== "none") checkExpertsMeet(rows, pivots[0], isDated);
+  const apart = parts.length > 0 && options.align !== "none" ? separateSets(pivots[0], rows.length) : [];
+  checkExpertsMeet(rows, pivots[0], apart, isDated);
   const loneOutcomes = reader.outcomes.join(options.partial ?? false, isDated);
   if (
     !options.partial &&
@@ -35,6 +36,7 @@ export async function gatheredDataset(given: readonly Roles[], options: LayoutOp
     throw noOutcomes(tables, options);
   const runs = new PartRuns(rows, pivots, parts);
   const actual = reader.outcomes.numbered(runs.categories);
+  if (!options.experts && !options.partial) checkExpertsHaveHistory(rows, pivots[0], apart, actual);
 
   const leftOut = [...reader.models.unwanted].map((name) => ({
     what: `model ${quote(name)}`,
