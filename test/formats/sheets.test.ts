@@ -1,3 +1,4 @@
+import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
 import { expect, test } from "vitest";
 import writeExcel from "write-excel-file/node";
 import { fixture, gather, numbersOf, tableOf, textsOf } from "./support.ts";
@@ -67,3 +68,12 @@ test("a nested cell among numbers is named", async () =>
   expect(numbersOf(await tableOf('{"y": [1, [2]], "a": [1, 2]}'), 0)).rejects.toThrow(
     'row 2, column "y": the cell is nested',
   ));
+
+test("formulas that were worked out are read, be they 0 or empty text", async () => {
+  const files = unzipSync(fixture("formula-uncached.xlsx"));
+  const path = "xl/worksheets/sheet1.xml";
+  const values = ["><f>1</f><v>0</v>", ' t="str"><f>1</f><v></v>'];
+  const sheet = strFromU8(files[path]).replace(/><f>[^<]*<\/f><v \/>/g, () => values.shift() ?? "><f>1</f><v>7</v>");
+  const table = await tableOf(zipSync({ ...files, [path]: strToU8(sheet) }));
+  expect((await numbersOf(table, 3)).slice(0, 3)).toEqual([0, Number.NaN, 7]);
+});

@@ -85,6 +85,13 @@ test("ids of 18 decimal digits stay apart", async () => {
 test("a Parquet page that fails its checksum is refused", () =>
   expect(tableOf(fixture("damaged.parquet"))).rejects.toThrow(/column "arima" fails its checksum/));
 
+test("a Parquet page whose header has lost a length is refused", async () => {
+  const bytes = fixture("pandas-v2.parquet");
+  // The last fields of a header: two bytes of definition levels, none of repetition levels, and no compression.
+  bytes[bytes.indexOf(Uint8Array.of(0x15, 4, 0x15, 0, 0x12)) + 1] = 0xde;
+  await expect(tableOf(bytes).then(textsOf)).rejects.toThrow("header is damaged");
+});
+
 describe.each(["parquet", "arrow"])("stated types in %s", (format) => {
   test("convert text, and hold a column without values", async () => {
     const columns = [

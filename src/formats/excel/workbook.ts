@@ -60,25 +60,29 @@ function fillMerged(data: Cell[][], range: string): void {
 /** Programs that write formulas cannot work them out. They store no value, or 0 with a request to calculate all. */
 function completeSheet(data: Cell[][], xml: string, awaitsCalculation: boolean): void {
   if (!/<(?:\w+:)?(?:f|mergeCell)[\s>/]/.test(xml)) return;
-  const formulas: { cell: Attributes; value: string }[] = [];
+  /** The formulas whose value is absent or 0. */
+  const doubtful: { cell: Attributes; isZero: boolean }[] = [];
   const merged: string[] = [];
+  let areZeros = awaitsCalculation;
   let cell: Attributes = {};
   walk(
     xml,
     (name, attributes) => {
       if (name === "c") cell = attributes();
-      if (name === "f") formulas.push({ cell, value: "" });
+      if (name === "f") doubtful.push({ cell, isZero: false });
       if (name === "mergeCell") merged.push(attributes().ref ?? "");
     },
     (name, text) => {
-      const formula = formulas.at(-1);
-      if (name === "v" && formula?.cell === cell) formula.value += text.trim();
+      const formula = doubtful.at(-1);
+      if (name !== "v" || formula?.cell !== cell || text.trim() === "") return;
+      formula.isZero = Number(text) === 0;
+      areZeros &&= formula.isZero;
+      if (!formula.isZero) doubtful.pop();
     },
   );
-  const areZeros = awaitsCalculation && formulas.every(({ value }) => Number(value) === 0);
-  for (const { cell, value } of formulas) {
+  for (const { cell, isZero } of doubtful) {
     const [row, column] = positionOf(cell.r ?? "");
-    const hasValue = value === "" ? cell.t === "str" : !areZeros;
+    const hasValue = isZero ? !areZeros : cell.t === "str";
     if (!hasValue && column < data[row]?.length) data[row][column] = UNCALCULATED;
   }
   for (const range of merged) fillMerged(data, range);

@@ -70,11 +70,11 @@ export class ColumnChunk {
       const data = new Uint8Array(bytes, reader.offset, header.compressed_page_size);
       if (header.crc !== undefined && header.crc !== crc32.buf(data))
         throw new Error(`a page of column ${quote(element.name)} fails its checksum`);
+      if (!(levelBytesOf(header) <= data.length)) throw new Error("a page's header is damaged");
       const count = (header.data_page_header ?? header.data_page_header_v2)?.num_values ?? 0;
       const page = { header, offset: reader.offset, from, to: from + count };
       if (header.type === "DICTIONARY_PAGE") this.dictionaryPage = page;
       else if (count > 0) this.pages.push(page);
-      else if (data.length === 0 && !header.type) break;
       from += Math.max(count, 0);
       reader.offset += data.length;
     }
@@ -119,6 +119,12 @@ export class ColumnChunk {
     const dictionary = this.dictionary as DecodedArray | undefined;
     return readPage({ view: this.view, offset }, header, this.decoder, dictionary, 0).data ?? [];
   }
+}
+
+/** NaN where a length is missing, on which the library would loop for ever. */
+function levelBytesOf({ compressed_page_size: size, data_page_header_v2: header }: PageHeader): number {
+  if (size === undefined) return Number.NaN;
+  return header ? header.definition_levels_byte_length + header.repetition_levels_byte_length : 0;
 }
 
 function makerOf(type: ColumnType): ReturnType<typeof cellMaker> {

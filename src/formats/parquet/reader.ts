@@ -44,7 +44,9 @@ export async function openParquet(source: Source): Promise<Grid> {
       const stored = columns[field.leaf].meta_data;
       if (!stored) throw new Error("a column is missing or encrypted");
       const start = Number(stored.dictionary_page_offset || stored.data_page_offset);
-      const bytes = await file.slice(start, start + Number(stored.total_compressed_size));
+      const end = start + Number(stored.total_compressed_size);
+      if (!(start >= 0 && start <= end && end <= file.byteLength)) throw new Error("a column lies outside the file");
+      const bytes = await file.slice(start, end);
       chunks.push(new ColumnChunk(bytes, Number(num_rows), field, stored));
     }
     return chunks;
