@@ -2,16 +2,12 @@ import { shareRead } from "../formats/share-read.ts";
 import { type CombineJob, combine as runCombine } from "../jobs/combine.ts";
 import type { Summary } from "../jobs/summary.ts";
 import type { Outputs } from "../node/outputs.ts";
-import { withThreads } from "../node/with-threads.ts";
 import { commandOf } from "./command.ts";
 import { type ResultColumns, reportDestination, tableDestination } from "./destinations.ts";
 import type { Input, Tables } from "./input.ts";
 import { type Caller, COMBINE, type CombineOptions, checkOptions, combiningOptions, refuseIdle } from "./options.ts";
 import { runJob } from "./run-job.ts";
 import { submissionDestination } from "./submission.ts";
-
-/** Below this many bytes of input, threads take longer to start than they save. */
-const WORTH_THREADS = 16_000_000;
 
 const NO_OUTPUTS = { out: false, outFormat: undefined, weights: false, report: false, submission: false };
 
@@ -80,7 +76,7 @@ async function run(tables: Tables, options: CombineOptions, caller: Caller, outp
     watch: report?.watch,
     progress: (stage, rounds) => caller.progress?.(stage, shareRead(sources), rounds),
   };
-  const found = await withThreads(options, sources, WORTH_THREADS, (crew) => runCombine({ ...job, crew }));
+  const found = await runCombine(job);
   const summary = { ...found, notes: [...found.notes, ...((await submission?.write()) ?? [])] };
   report?.combined(summary, commandOf("combine", tables.names, options, caller));
   if (stateful) summary.notes.push(...(await stateful.commit(sources, options, outputs)));

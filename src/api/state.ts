@@ -31,7 +31,7 @@ export class StatefulRun {
   }
 
   resume(input: Dataset, keepWeights: boolean): Daily {
-    this.daily = new Daily(input, this.state, stateName(this.path), keepWeights);
+    this.daily = new Daily(input, this.state, { what: stateName(this.path), keepWeights });
     return this.daily;
   }
 

@@ -17,5 +17,5 @@ export async function status(state: string): Promise<StatusResult> {
       remedies: [{ advice: "Check its name, or make it with a first run of combine" }],
     });
   }
-  return { summary: statusOf(stored, stateName(state)) };
+  return { summary: (await statusOf(stored, stateName(state))).status };
 }

@@ -13,7 +13,7 @@ function makeRoom(size: number): void {
 }
 
 /** Doubles as base64, little-endian: exact, of fixed width, and able to hold NaN and infinities, unlike JSON's numbers. */
-export function encodeNumbers(numbers: readonly number[]): string {
+export function encodeNumbers(numbers: ArrayLike<number>): string {
   const size = numbers.length * 8;
   makeRoom(size);
   for (let i = 0; i < numbers.length; i++) {

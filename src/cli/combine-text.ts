@@ -1,6 +1,7 @@
 import { figure, percent } from "../base/text.ts";
-import type { PartSummary, Summary } from "../jobs/summary.ts";
+import { type PartSummary, relativeLossOf, type Summary, worstFirst } from "../jobs/summary.ts";
 import {
+  alertLines,
   baselineName,
   dailyNotes,
   forecastText,
@@ -9,6 +10,8 @@ import {
   promiseLines,
   readingLines,
   relative,
+  rivalLines,
+  rivalName,
   roundNotes,
   verdict,
 } from "../jobs/words.ts";
@@ -48,7 +51,7 @@ function lossTable({ settings, loss, baselineLoss, relativeLoss, rounds, experts
   };
   const blank = latest ? [""] : [];
   const baseline = baselineName(settings);
-  const head = ["", `mean ${settings.loss} loss`, `vs ${baseline}`, "rounds", ...(latest ? ["latest weight"] : [])];
+  const head = ["", `mean ${settings.loss} loss`, `vs ${baseline}`, "forecasts", ...(latest ? ["latest weight"] : [])];
   const rows = [
     ["combined", figure(loss), relative(relativeLoss), figure(rounds.scored), ...blank],
     [
@@ -76,26 +79,56 @@ function lossTable({ settings, loss, baselineLoss, relativeLoss, rounds, experts
   return lines.join("\n");
 }
 
-function seriesTable({ series, settings, typicalRelativeLoss }: PartSummary): string {
-  const ratio = ({ loss, baselineLoss }: PartSummary["series"][number]): number | null =>
-    baselineLoss > 0 ? loss / baselineLoss : null;
-  const worstFirst = series.toSorted((a, b) => (ratio(b) ?? 0) - (ratio(a) ?? 0));
-  const rows = worstFirst.map((one, rank) =>
-    rank > MOST_LINES
-      ? []
-      : [one.name, largestWeights(one.weights, 2), relative(ratio(one)), figure(one.lead), one.worstTrail.toFixed(2)],
-  );
-  const head = ["series", "largest latest weights", `vs ${baselineName(settings)}`, "lead", "worst trail"];
-  const title = `Series, worst first (geometric mean ${relative(typicalRelativeLoss)}):`;
-  return `${title}\n${shortTable(head, rows, 2, "series (see --json)")}`;
+function rivalTable({ rivals, series, rounds }: PartSummary): string {
+  if (rivals.length === 0) return "";
+  const alike = series.length > 1;
+  const isPartial = rivals.some((rival) => rival.rounds !== rounds.scored);
+  return table([
+    [
+      "our loss over that of",
+      alike ? "in total" : "",
+      ...(alike ? ["series alike"] : []),
+      ...(isPartial ? ["forecasts"] : []),
+    ],
+    ...rivals.map((rival) => [
+      rival.kind === "expert" ? `the best single expert (${rival.name})` : rivalName(rival),
+      relative(rival.relativeLoss),
+      ...(alike ? [relative(rival.typicalRelativeLoss)] : []),
+      ...(isPartial ? [figure(rival.rounds)] : []),
+    ]),
+  ]);
 }
 
-function quantileText({ quantiles, settings }: PartSummary): string {
+export function alertText({ alerts }: Pick<Summary, "alerts">): string {
+  return paragraph(alertLines(alerts).map((line) => `${"Alert".padEnd(10)}${line}`));
+}
+
+function seriesTable({ series, settings }: PartSummary): string {
+  const rows = worstFirst(series).map((one, rank) =>
+    rank > MOST_LINES
+      ? []
+      : [
+          one.name,
+          largestWeights(one.weights, 2),
+          relative(relativeLossOf(one)),
+          figure(one.lead),
+          one.worstTrail.toFixed(2),
+        ],
+  );
+  const head = ["series", "largest latest weights", `vs ${baselineName(settings)}`, "lead", "worst trail"];
+  return `Series, worst first:\n${shortTable(head, rows, 2, "series (see --json)")}`;
+}
+
+function quantileText({ quantiles, settings, rounds }: PartSummary): string {
   if (!quantiles) return "";
   const usual = quantiles.coverage.filter(({ nominal }) => [0.5, 0.8, 0.9, 0.95].includes(nominal));
   const shown = quantiles.coverage.length > 5 && usual.length > 0 ? usual : quantiles.coverage;
   return table([
-    ["", "weighted interval score", ...shown.map(({ nominal }) => `${figure(100 * nominal)}% coverage`)],
+    [
+      quantiles.rounds < rounds.scored ? `the latest ${figure(quantiles.rounds)} forecasts` : "",
+      "weighted interval score",
+      ...shown.map(({ nominal }) => `${figure(100 * nominal)}% coverage`),
+    ],
     ["combined", figure(quantiles.wis), ...shown.map(({ combined }) => percent(combined))],
     [baselineName(settings), figure(quantiles.baselineWis), ...shown.map(({ baseline }) => percent(baseline))],
   ]);
@@ -122,7 +155,8 @@ function nextText({ series, settings }: PartSummary): string {
 
 function partText(part: PartSummary): string[] {
   return [
-    paragraph([verdict(part)]),
+    paragraph([verdict(part), ...rivalLines(part)]),
+    rivalTable(part),
     part.experts.length > 0 ? lossTable(part) : "",
     quantileText(part),
     part.series.length > 1 ? seriesTable(part) : "",
@@ -136,11 +170,17 @@ export function summaryText(summary: Summary): string {
   const others = summary.otherParts.filter(({ series }) => series.length > 0);
   const noNext = summary.reading.layout !== HUB_LAYOUT && summary.series.every(({ next }) => next.length === 0);
   const sections = [
+    alertText(summary),
     `${readingText(summary.reading)}\n${"Method".padEnd(10)}${methodText(summary)}`,
     ...partText(summary),
     noNext ? "For the next forecast, add a row with the experts' forecasts and an empty outcome." : "",
     ...others.flatMap((part) => [
-      paragraph([`Also combined, under its own promise: ${part.part}.`, verdict(part), ...promiseLines(part).slice(2)]),
+      paragraph([
+        `Also combined, under its own promise: ${part.part}.`,
+        verdict(part),
+        ...rivalLines(part),
+        ...promiseLines(part).slice(2),
+      ]),
       quantileText(part),
     ]),
     paragraph([...(summary.daily ? dailyNotes(summary.daily) : []), ...summary.notes]),

@@ -1,7 +1,7 @@
 import { figure } from "../base/text.ts";
 import type { CompareSummary } from "../jobs/compare.ts";
 import { choiceLines, findingLines, legendLines, pValueText, skippedLines } from "../jobs/compare-words.ts";
-import { baselineName, methodText, relative } from "../jobs/words.ts";
+import { baselineName, relative, timingTexts } from "../jobs/words.ts";
 import { paragraph, readingText } from "./combine-text.ts";
 import { table } from "./table.ts";
 
@@ -17,13 +17,13 @@ function ranking({ entries, settings }: CompareSummary, manySeries: boolean): st
     entry.worstTrail.toFixed(2),
     pValueText(entry),
   ]);
-  return table([[...head, ...(manySeries ? ["typical series"] : []), "worst trail", "p"], ...rows], 2);
+  return table([[...head, ...(manySeries ? ["series alike"] : []), "worst trail", "p"], ...rows], 2);
 }
 
 /** The summary of `compare` for a terminal. */
 export function comparisonText(summary: CompareSummary): string {
   const { reading, settings, entries, notes } = summary;
-  const how = methodText({ settings: { ...settings, method: "each in turn" }, series: { length: entries[0].series } });
+  const how = ["each in turn", ...timingTexts(settings)].join("; ");
   const sections = [
     `${readingText(reading)}\n${"Methods".padEnd(10)}${how}`,
     paragraph(findingLines(summary)),

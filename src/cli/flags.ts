@@ -39,6 +39,7 @@ const PARSERS: Record<string, [string, (text: string) => unknown]> = {
   word: ["<name>", (text) => text],
   mixture: ["<weights>", parseMixture],
   baseline: ["<baseline>", (text) => (PAIR.test(splitAtCommas(text)[0]) ? parseMixture(text) : text)],
+  block: ["<rows|period>", (text) => (Number.isNaN(Number(text)) ? text : parseNumber(text))],
   range: ["<lo,hi>", (text) => text.split(",").map(parseNumber)],
 };
 

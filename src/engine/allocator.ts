@@ -1,41 +1,41 @@
-import { encodeNumbers } from "../base/encoding.ts";
-import { flatten } from "../base/state.ts";
+import { decodeNumbers, encodeNumbers } from "../base/encoding.ts";
+import type { Alert } from "./alerts.ts";
 import { readNames, readVector } from "./arguments.ts";
 import { type AllocationStanding, Game, type GameOptions, planGame } from "./game.ts";
-import type { Options } from "./options.ts";
-import { planFor, type Settings } from "./settings.ts";
+import type { Settings } from "./settings.ts";
+import { FORMAT, restoring, seal } from "./state/seal.ts";
 import {
-  checkFormat,
-  FORMAT,
-  fill,
-  restoreTrack,
-  restoring,
-  type SavedTrack,
-  saveTrack,
-  seal,
-  unseal,
-} from "./snapshot.ts";
+  openSnapshot,
+  planOfSnapshot,
+  type RestoreOptions,
+  restoreAlone,
+  type SavedAlone,
+  saveAlone,
+} from "./state/snapshot.ts";
 
 export interface AllocatorOptions extends GameOptions {
   experts: readonly string[];
 }
 
 /** An allocator as plain JSON. Store it whole. */
-export interface AllocatorSnapshot {
+export interface AllocatorSnapshot extends SavedAlone {
   readonly safehedge: "allocator";
   readonly format: number;
   readonly settings: Settings;
   readonly experts: readonly string[];
   readonly losses: boolean;
   readonly leads: string;
-  readonly track: SavedTrack;
   readonly checksum: string;
 }
 
 /** Splits weight between experts, round by round, from their gains. A call that throws leaves it unchanged. */
 export class Allocator {
   /** Use `createAllocator` or `restoreAllocator`. */
-  constructor(private readonly game: Game) {}
+  constructor(
+    private readonly game: Game,
+    /** What restoring it has to report. */
+    readonly alerts: readonly Alert[] = [],
+  ) {}
 
   get experts(): string[] {
     return [...this.game.experts];
@@ -57,15 +57,15 @@ export class Allocator {
   }
 
   snapshot(): AllocatorSnapshot {
-    const { engine, track, ticket, plan, losses, leads } = this.game;
+    const { series, plan, losses, leads } = this.game;
     return seal({
       safehedge: "allocator" as const,
       format: FORMAT,
       settings: structuredClone(plan.settings),
       experts: this.experts,
       losses,
-      leads: encodeNumbers(flatten(leads)),
-      track: structuredClone(saveTrack(engine, track, [ticket])),
+      leads: encodeNumbers(leads.flatMap(({ high, low }) => [high, low])),
+      ...saveAlone(series, plan),
     });
   }
 }
@@ -85,18 +85,16 @@ export function createAllocator(given: AllocatorOptions): Allocator {
 }
 
 /** Continues from a snapshot exactly where it was taken. A damaged or newer one is refused. */
-export function restoreAllocator(snapshot: unknown): Allocator {
-  const what = "The snapshot";
-  checkFormat(snapshot, "allocator", what);
-  const saved = unseal<AllocatorSnapshot>(snapshot, what);
-  return restoring(what, () => {
-    const { loss: _implied, ...options } = saved.settings;
-    const plan = planFor("gains", options as Options);
-    const game = new Game(plan, readNames(saved.experts, "experts"), saved.losses, (engine, leads) => {
-      const { track, tickets } = restoreTrack(engine, structuredClone(saved.track));
-      fill(leads, saved.leads);
-      return { track, ticket: tickets[0] };
+export function restoreAllocator(snapshot: unknown, options: RestoreOptions = {}): Allocator {
+  const saved = openSnapshot<AllocatorSnapshot>(snapshot, "allocator");
+  const plan = planOfSnapshot("gains", saved, options);
+  return restoring("The snapshot", () => {
+    const game = new Game(plan, readNames(saved.experts, "experts"), saved.losses, (scheduler, leads) => {
+      restoreAlone(scheduler, saved);
+      const numbers = decodeNumbers(saved.leads);
+      if (numbers.length !== 2 * leads.length) throw new Error("an expert's lead is missing");
+      for (const [i, lead] of leads.entries()) [lead.high, lead.low] = numbers.slice(2 * i);
     });
-    return new Allocator(game);
+    return new Allocator(game, game.scheduler.alerts.take());
   });
 }

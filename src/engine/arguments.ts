@@ -1,4 +1,4 @@
-import { quote, SafehedgeError } from "../base/errors.ts";
+import { type Problem, quote, SafehedgeError } from "../base/errors.ts";
 import type { Shape } from "../losses/shape.ts";
 
 /** A number, or any of the usual ways to say that it is missing. */
@@ -12,12 +12,12 @@ export interface Form {
   categories?: readonly string[];
 }
 
-export function refuseOption(message: string): never {
-  throw new SafehedgeError("option", message);
+export function refuseOption(problem: string | Problem): never {
+  throw new SafehedgeError("option", problem);
 }
 
-export function refuseInput(message: string): never {
-  throw new SafehedgeError("input", message);
+export function refuseInput(problem: string | Problem): never {
+  throw new SafehedgeError("input", problem);
 }
 
 export function isList(value: unknown): value is ArrayLike<unknown> {
@@ -81,8 +81,8 @@ export function readForm(
   if (form.categories) return { shape: "category", categories: readNames(form.categories, "categories") };
   if (!form.levels) return { shape: loss === "log" || loss === "brier" ? "event" : "point" };
   const levels = readVector(form.levels, form.levels.length, "levels").slice();
-  if (levels.length === 0 || levels.some((level, k) => !(level > (levels[k - 1] ?? 0) && level < 1))) {
-    refuseInput("levels must rise strictly, and lie between 0 and 1.");
+  if (levels.length === 0 || levels.some((level, k) => !(level > (levels[k - 1] ?? -1) && level >= 0 && level <= 1))) {
+    refuseInput("levels must rise strictly, and lie from 0 to 1.");
   }
   return { shape: "quantile", levels };
 }

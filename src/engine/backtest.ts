@@ -1,12 +1,13 @@
+import { methods } from "../methods/table.ts";
+import type { Alert } from "./alerts.ts";
 import { type Form, isList, readForm, readGrid, readNames, readVector, refuseInput, type Value } from "./arguments.ts";
 import type { Chunk, Issued, Shape } from "./chunk.ts";
-import { Engine, type Watcher } from "./engine.ts";
 import type { Options } from "./options.ts";
-import { countRows, inTimeOrder } from "./order.ts";
-import { createIssued, Replay } from "./replay.ts";
-import { checkNames, planFor } from "./settings.ts";
+import { countRows } from "./schedule/order.ts";
+import { Replay } from "./schedule/replay.ts";
+import { Scheduler, type Watcher } from "./schedule/scheduler.ts";
+import { checkNames, type Plan, planFor, seriesKindOf } from "./settings.ts";
 import { type Standing, standingOf } from "./standing.ts";
-import { WeightsRecorder } from "./weights-recorder.ts";
 
 /** A history of forecasts. NaN or null is missing. */
 export interface BacktestData extends Form {
@@ -20,6 +21,14 @@ export interface BacktestData extends Form {
   time?: ArrayLike<number>;
   /** When each row was forecast, on the scale of `time`. */
   cutoff?: ArrayLike<number>;
+  /** In place of a cutoff: the first time that was unknown when each row was forecast, such as its window's first. */
+  origin?: ArrayLike<number>;
+  /** Each row's steps ahead, from 0. Left out, it is the row's position in its round. */
+  horizon?: ArrayLike<number>;
+  /** For `block` by the calendar: milliseconds to add to each time to get the local one. */
+  zoneOffset?: ArrayLike<number>;
+  /** The pool that each row's series learns in. Left out, there is one. */
+  group?: readonly string[];
   /** Activity levels in [0, 1], by row and expert. */
   activity?: ArrayLike<number> | readonly ArrayLike<number>[];
 }
@@ -29,13 +38,14 @@ export interface BacktestOptions extends Options {
   weights?: boolean;
 }
 
-export interface BacktestResult extends Issued {
+export interface BacktestResult extends Pick<Issued, "combined" | "baseline"> {
   /** By row and expert, NaN for one who was absent. Only if asked for. */
   readonly weights?: Float64Array;
   /** By row: the forecast is the weighted sum of the experts plus this. Only with the weights. */
   readonly offset?: Float64Array;
   /** The final account of each series; without series, one named "". */
   readonly standings: ReadonlyMap<string, Standing>;
+  readonly alerts: readonly Alert[];
 }
 
 /**
@@ -46,13 +56,36 @@ export interface BacktestResult extends Issued {
  */
 export function backtest(data: BacktestData, { weights, ...options }: BacktestOptions = {}): BacktestResult {
   const { shape, chunk } = readData(data, options.loss);
-  const replay = prepare(shape, chunk, options);
-  const { engine } = replay;
-  const recorder = weights ? new WeightsRecorder(engine) : undefined;
-  const explained = recorder?.open(chunk);
-  const issued = replayAll(replay, chunk, recorder ? [recorder] : []);
-  const standings = new Map([...engine.tracks].map(([name, track]) => [name, standingOf(engine, track)]));
-  return { ...issued, ...explained, standings };
+  const plan = planFor(shape, options, seriesKindOf(chunk));
+  checkNames(plan, chunk.experts);
+  const { scheduler, issued } = replayAll(plan, [chunk], { explained: weights });
+  const [{ combined, baseline, explained }] = issued;
+  const standings = new Map([...scheduler.series].map(([name, series]) => [name, standingOf(series, plan)]));
+  const why = explained && { weights: explained.weights, offset: explained.offset };
+  return { combined, baseline, ...why, standings, alerts: scheduler.alerts.take() };
+}
+
+/** Forecasts and scores all the rows of a history, which may come in any order. */
+export function replayAll(
+  plan: Plan,
+  chunks: readonly Chunk[],
+  { explained = false, watcher }: { explained?: boolean; watcher?: Watcher },
+): { scheduler: Scheduler; issued: Issued[] } {
+  const counts = new Map<string, number>();
+  if (plan.needsRounds) for (const chunk of chunks) countRows(counts, chunk);
+  const scheduler = new Scheduler(plan, { rowsOf: (series) => counts.get(series) ?? 1 });
+  if (watcher) scheduler.watchers.push(watcher);
+  // Experts exist from their first forecast, except for a caller's own method, and with activity levels as in opera.
+  const [first] = chunks;
+  const isOwn = !methods.includes(plan.method);
+  if (first && !first.series && (isOwn || first.activity)) {
+    scheduler.seriesNamed("").admit(isOwn ? first.experts : first.experts.toSorted());
+  }
+  const replay = new Replay(scheduler, explained);
+  const issued = chunks.map((chunk) => replay.push(chunk));
+  Array.from(replay.flush(true));
+  for (const series of scheduler.series.values()) scheduler.finish(series);
+  return { scheduler, issued };
 }
 
 /** Checks a history, and lays it out as one chunk. */
@@ -63,12 +96,18 @@ export function readData(data: BacktestData, loss: string | undefined): { shape:
   const experts = readNames(data.experts, "experts");
   const { shape, levels, categories } = readForm(data, loss);
   const width = (levels ?? categories)?.length;
-  const { series } = data;
-  if (series && (series.length !== length || series.some((name) => typeof name !== "string"))) {
-    refuseInput(`series must be an array of ${length} names.`);
+  const { series, group } = data;
+  for (const [key, names] of Object.entries({ series, group })) {
+    if (names && (names.length !== length || names.some((name) => typeof name !== "string"))) {
+      refuseInput(`${key} must be an array of ${length} names.`);
+    }
   }
-  if (data.cutoff && !data.time) refuseInput("cutoff needs time, to tell which outcomes were known by then.");
-  const [time, cutoff] = (["time", "cutoff"] as const).map((key) => {
+  if ((data.cutoff || data.origin) && !data.time) {
+    refuseInput(`${data.cutoff ? "cutoff" : "origin"} needs time, to tell which outcomes were known by then.`);
+  }
+  if (data.cutoff && data.origin) refuseInput("Give cutoff or origin, not both.");
+  const keys = ["time", "cutoff", "origin", "zoneOffset", "horizon"] as const;
+  const [time, cutoff, origin, zoneOffset, steps] = keys.map((key) => {
     const values = data[key] && readVector(data[key], length, key);
     const bad = values?.findIndex((value) => !Number.isFinite(value)) ?? -1;
     return bad < 0 ? values : refuseInput(`${key}[${bad}] is not a finite number. Every row needs one.`);
@@ -76,24 +115,8 @@ export function readData(data: BacktestData, loss: string | undefined): { shape:
   const forecasts = readGrid(data.forecasts, [length, experts.length, ...(width ? [width] : [])], "forecasts");
   const activity = data.activity && readGrid(data.activity, [length, experts.length], "activity");
   const actual = readVector(data.actual, length, "actual");
-  return { shape, chunk: { length, experts, levels, categories, forecasts, activity, actual, series, time, cutoff } };
-}
-
-function prepare(shape: Shape, chunk: Chunk, options: Options): Replay {
-  const plan = planFor(shape, options);
-  checkNames(plan, chunk.experts);
-  const counts = plan.needsRounds ? countRows(new Map(), chunk) : undefined;
-  const engine = new Engine(plan, { roundsOf: (series) => counts?.get(series) ?? 1 });
-  if (!chunk.series) engine.declare(engine.track(""), chunk.experts);
-  return new Replay(engine);
-}
-
-function replayAll(replay: Replay, chunk: Chunk, watchers: readonly Watcher[]): Issued {
-  replay.engine.watchers.push(...watchers);
-  const issued = createIssued(chunk);
-  if (!chunk.time) replay.run(chunk, issued);
-  else
-    for (const { from, to } of inTimeOrder([chunk], replay.engine.plan.settings)) replay.run(chunk, issued, from, to);
-  replay.finish();
-  return issued;
+  if (steps?.some((step) => step < 0 || !Number.isInteger(step)))
+    refuseInput("horizon must hold whole numbers from 0.");
+  const timing = { length, series, group, time, cutoff, origin, zoneOffset, horizon: steps && Int32Array.from(steps) };
+  return { shape, chunk: { ...timing, experts, levels, categories, forecasts, activity, actual } };
 }

@@ -1,15 +1,34 @@
 import { quote, SafehedgeError } from "../base/errors.ts";
-import { type Form, isList, readForm, readGrid, readNames, readValue, refuseInput } from "./arguments.ts";
-import { type Chunk, widthOf } from "./chunk.ts";
-import { Engine } from "./engine.ts";
-import { hasForecast } from "./intake.ts";
+import { methods } from "../methods/table.ts";
+import type { Alert } from "./alerts.ts";
+import {
+  type Form,
+  isList,
+  readForm,
+  readGrid,
+  readNames,
+  readValue,
+  readVector,
+  refuseInput,
+  refuseOption,
+} from "./arguments.ts";
+import { type Chunk, createIssued, type Explained, hasForecast, type Issued, widthOf } from "./chunk.ts";
 import type { Options } from "./options.ts";
-import { Outstanding } from "./outstanding.ts";
 import { checkCount } from "./roster.ts";
-import { checkNames, type Plan, planFor, type Settings } from "./settings.ts";
-import { checkFormat, FORMAT, restoreTrack, restoring, type SavedTrack, saveTrack, seal, unseal } from "./snapshot.ts";
+import type { Round } from "./round.ts";
+import { Scheduler } from "./schedule/scheduler.ts";
+import type { Series } from "./series.ts";
+import { checkNames, type Plan, planFor } from "./settings.ts";
 import { type Standing, standingOf } from "./standing.ts";
-import type { Track } from "./track.ts";
+import { FORMAT, restoring, seal } from "./state/seal.ts";
+import {
+  openSnapshot,
+  planOfSnapshot,
+  type RestoreOptions,
+  restoreAlone,
+  type SavedAlone,
+  saveAlone,
+} from "./state/snapshot.ts";
 
 export interface CombinerOptions extends Options, Form {
   experts: readonly string[];
@@ -29,42 +48,61 @@ export interface Forecast<V = number, W = Record<string, number>> {
   readonly weights: W;
   /** A point forecast is the weighted sum of the experts plus this. */
   readonly offset: number;
-  /** How far the net followed the learner, from 0 (the baseline) to 1. */
+  /** How far the net followed the learner in this round, from 0 (the baseline) to 1. */
   readonly trust: number;
+  /** What its round gave cause to look at, such as an absurd forecast. */
+  readonly alerts: readonly Alert[];
+}
+
+export interface RoundOptions {
+  /** The time that each row forecasts, in order. Give it where rounds overlap. Left out, each row is one step later. */
+  time?: ArrayLike<number>;
+}
+
+/** The rows forecast at the latest moment, and the time that follows them. */
+interface Block {
+  readonly rows: number;
+  readonly moment: number;
+  readonly nextTime: number;
 }
 
 /** A combiner as plain JSON. Store it whole. */
-export interface Snapshot {
+export interface Snapshot extends SavedAlone {
   readonly safehedge: "snapshot";
   readonly format: number;
-  readonly settings: Settings;
   readonly experts: readonly string[];
   readonly levels?: readonly number[];
   readonly categories?: readonly string[];
+  /** Whether the caller said when outcomes are due. */
   readonly scheduled: boolean;
-  readonly track: SavedTrack;
+  readonly block: Block;
   readonly checksum: string;
 }
 
 /** Combines one series as its forecasts and outcomes arrive. A call that throws leaves it unchanged. */
 export class Combiner<V = number> {
-  private readonly engine: Engine;
-  private readonly track: Track;
-  private readonly outstanding: Outstanding;
+  private readonly scheduler: Scheduler;
+  private readonly series: Series;
+  /** The round of each forecast whose outcome has not come, by id, in order of issue. */
+  private readonly awaiting = new Map<number, Round>();
+  private block: Block;
 
   /** Use `createCombiner` or `restoreCombiner`. */
   constructor(
-    plan: Plan,
+    private readonly plan: Plan,
     private names: readonly string[],
     private readonly form: Pick<Chunk, "levels" | "categories">,
     private readonly scheduled: boolean,
-    saved?: SavedTrack,
+    saved?: SavedAlone & Pick<Snapshot, "block">,
   ) {
-    this.engine = new Engine(plan);
-    const restored = saved && restoreTrack(this.engine, saved);
-    this.track = restored?.track ?? this.engine.track("");
-    if (!restored) this.engine.declare(this.track, names);
-    this.outstanding = new Outstanding(this.engine, this.track, scheduled, restored?.tickets ?? []);
+    this.scheduler = new Scheduler(plan, { scoreExperts: true, longestOutage: scheduled ? 0 : Infinity });
+    this.scheduler.watchers.push({ givenUp: (round, row) => this.awaiting.delete(round.firstRow + row) });
+    this.series = this.scheduler.seriesNamed("");
+    this.block = saved?.block ?? { rows: 0, moment: -Number.MAX_VALUE, nextTime: 0 };
+    if (saved) restoreAlone(this.scheduler, saved);
+    // A caller's own method sees the experts in the caller's order.
+    else if (!methods.includes(plan.method)) this.series.admit(names);
+    for (const round of this.series.pending.all()) this.await(round);
   }
 
   /** Those declared, then those who joined. Arrays of forecasts follow this order. */
@@ -72,73 +110,67 @@ export class Combiner<V = number> {
     return [...this.names];
   }
 
-  /** Issues a forecast. An expert left out, null or NaN is asleep; a new name joins. */
+  /** Issues a round of one forecast. An expert left out, null or NaN is asleep; a new name joins. */
   predict(forecasts: InOrder<V>): Forecast<V, (number | null)[]>;
   predict(forecasts: ByName<V>): Forecast<V>;
   predict(forecasts: InOrder<V> | ByName<V>): Forecast<V, unknown> {
-    const { engine, track } = this;
-    const chunk = this.read(forecasts);
-    this.names = chunk.experts;
-    const { timeline } = track;
-    timeline.advance(Number.NaN, Number.NaN, engine.plan.settings.block);
-    engine.clock = timeline.state.blocks;
-    this.outstanding.giveUpOverdue();
-    const ticket = engine.issue(track, chunk, 0, timeline.state.rows - 1);
-    this.outstanding.add(ticket);
+    const { block } = this.plan.settings;
+    const continues = this.block.rows > 0 && this.block.rows < (block as number);
+    return this.issue([forecasts], undefined, continues)[0];
+  }
 
-    const { round } = engine;
-    const played = new Float64Array(round.experts);
-    const offset = engine.explain(track, round, played);
-    const { columns } = track.roster.lineUp(chunk.experts);
-    const inOrder: (number | null)[] = chunk.experts.map(() => null);
-    for (let i = 0; i < round.experts; i++) if (round.awake[i] > 0) inOrder[columns[i]] = played[i];
-    const byName = (): unknown =>
-      Object.fromEntries(inOrder.flatMap((weight, i) => (weight === null ? [] : [[chunk.experts[i], weight]])));
-    const shaped = (vector: Float64Array): V => (chunk.levels || chunk.categories ? [...vector] : vector[0]) as V;
-    const weights = isList(forecasts) ? inOrder : byName();
-    return {
-      id: ticket.id,
-      value: shaped(round.issued),
-      baseline: shaped(round.baseline),
-      weights,
-      offset,
-      trust: round.trust,
-    };
+  /** Issues all that is forecast at one moment, such as the next 24 hours, as one round with one trust. */
+  predictRound(rows: readonly InOrder<V>[], options?: RoundOptions): Forecast<V, (number | null)[]>[];
+  predictRound(rows: readonly ByName<V>[], options?: RoundOptions): Forecast<V>[];
+  predictRound(rows: readonly (InOrder<V> | ByName<V>)[], options: RoundOptions = {}): Forecast<V, unknown>[] {
+    if (!Array.isArray(rows) || rows.length === 0)
+      refuseInput("A round must be an array of at least one row of forecasts.");
+    const time = options.time && readVector(options.time, rows.length, "time");
+    if (time?.some((one, row) => !Number.isFinite(one) || one < (time[row - 1] ?? this.block.moment))) {
+      refuseInput("time must hold finite numbers that do not fall, and start no earlier than the previous round.");
+    }
+    return this.issue(rows, time, false);
   }
 
   /** What `predict` would issue, without committing to it. */
   peek(forecasts: InOrder<V>): Omit<Forecast<V, (number | null)[]>, "id">;
   peek(forecasts: ByName<V>): Omit<Forecast<V>, "id">;
   peek(forecasts: InOrder<V> | ByName<V>): Omit<Forecast<V, unknown>, "id"> {
-    const twin = new Combiner<V>(this.engine.plan, this.names, this.form, this.scheduled, this.saveTrack());
+    const twin = new Combiner<V>(this.plan, this.names, this.form, this.scheduled, this.save());
     const { id: _id, ...forecast } = twin.predict(forecasts as ByName<V>);
     return forecast;
   }
 
-  /** Scores a forecast, any time later and in any order, but once only. A category is given by name or index. */
+  /**
+   * Gives a forecast its outcome, any time later and in any order, but once only. A category is given by name or index.
+   * Later rounds learn from it once it is due.
+   */
   observe(id: number, actual: number | string): void {
-    const ticket = this.outstanding.find(id);
+    const round = this.roundOf(id);
     const named = typeof actual === "string" ? (this.form.categories?.indexOf(actual) ?? -1) : -1;
     const outcome = named >= 0 ? named : readValue(actual, "The outcome");
     if (Number.isNaN(outcome))
       refuseInput(`Forecast ${id}: the outcome is missing. Observe it once it is known, or call giveUp.`);
-    const objection = this.engine.intake.objectionTo(outcome, ticket.width);
-    if (objection !== undefined) refuseInput(`Forecast ${id}: ${objection}.`);
-    this.outstanding.score(ticket, outcome);
+    const objection = this.scheduler.issuer.validator.objectionTo(outcome, round.width);
+    if (objection) refuseInput({ place: `Forecast ${id}`, ...objection });
+    this.awaiting.delete(id);
+    this.scheduler.supply(round, id - round.firstRow, outcome);
   }
 
   /** Says that a forecast's outcome will never come, which frees what it held of the cushion. */
   giveUp(id: number): void {
-    this.outstanding.giveUp(this.outstanding.find(id));
+    const round = this.roundOf(id);
+    this.scheduler.giveUp(round, id - round.firstRow);
   }
 
   /** The ids of the forecasts that await an outcome. */
   pending(): number[] {
-    return this.outstanding.tickets().map(({ id }) => id);
+    return [...this.awaiting.keys()];
   }
 
+  /** It counts every outcome that has come, due or not. */
   standing(): Standing {
-    return standingOf(this.engine, this.track);
+    return standingOf(this.series, this.plan, this.scheduler.preview(this.series));
   }
 
   snapshot(): Snapshot {
@@ -146,46 +178,130 @@ export class Combiner<V = number> {
     return seal({
       safehedge: "snapshot" as const,
       format: FORMAT,
-      settings: structuredClone(this.engine.plan.settings),
-      experts: this.experts,
-      ...(levels && { levels: [...levels] }),
-      ...(categories && { categories: [...categories] }),
+      experts: this.names,
+      levels: levels && [...levels],
+      categories,
       scheduled: this.scheduled,
-      track: structuredClone(this.saveTrack()),
+      ...this.save(),
     });
   }
 
-  private saveTrack(): SavedTrack {
-    return saveTrack(this.engine, this.track, this.outstanding.tickets());
+  private save(): SavedAlone & Pick<Snapshot, "block"> {
+    return { settings: this.plan.settings, block: this.block, ...saveAlone(this.series, this.plan) };
   }
 
-  /** The forecasts as a checked chunk of one row. */
-  private read(given: InOrder<V> | ByName<V>): Chunk {
-    if (typeof given !== "object" || given === null)
-      refuseInput("The forecasts must be an array, or an object by expert's name.");
-    let experts = this.names;
-    let values: unknown = given;
-    if (!isList(given)) {
-      const named = given as ByName<V>;
-      const known = experts.filter((name) => Object.hasOwn(named, name));
-      const keys = Object.keys(named);
-      if (known.length < keys.length) experts = [...new Set([...experts, ...keys])];
-      checkCount(this.engine.plan, experts.length);
-      values = experts.map((name) => (Object.hasOwn(named, name) ? named[name] : null));
+  /** `continues` adds the row to the block before it: it then sees no new outcome, but is still funded by itself. */
+  private issue(
+    rows: readonly (InOrder<V> | ByName<V>)[],
+    times: Float64Array | undefined,
+    continues: boolean,
+  ): Forecast<V, unknown>[] {
+    const { scheduler, series, block } = this;
+    const { length } = rows;
+    const time = times ?? new Float64Array(length).map((_, row) => block.nextTime + row);
+    const horizon = continues ? Int32Array.of(block.rows) : undefined;
+    const chunk = { ...this.read(rows), time, horizon };
+    this.check(chunk);
+    const issued = createIssued(chunk, true);
+    const list = {
+      chunks: [chunk],
+      issued: [issued],
+      chunk: new Uint32Array(length),
+      row: new Uint32Array(length).map((_, row) => row),
+    };
+    const moment = continues ? block.moment : time[0];
+    if (!continues) scheduler.advance(series.pool, moment, moment, Number.NaN);
+    const round = scheduler.add(series, moment, list, 0, length, continues) as Round;
+    scheduler.issue(series.pool, list);
+    this.names = chunk.experts;
+    this.block = { rows: length + (continues ? block.rows : 0), moment, nextTime: time[length - 1] + 1 };
+    this.await(round);
+    const alerts = scheduler.alerts.take();
+    return rows.map((given, row) => ({
+      id: round.firstRow + row,
+      ...this.describe(issued, row, isList(given)),
+      alerts,
+    }));
+  }
+
+  private describe(
+    { combined, baseline, explained }: Issued,
+    row: number,
+    inOrder: boolean,
+  ): Omit<Forecast<V, unknown>, "id" | "alerts"> {
+    const { names, form } = this;
+    const { weights, offset, trust } = explained as Explained;
+    const width = widthOf(form);
+    const shaped = (vector: Float64Array): V =>
+      (form.levels || form.categories ? [...vector.subarray(row * width, (row + 1) * width)] : vector[row]) as V;
+    const played = names.map((_, i) =>
+      Number.isNaN(weights[row * names.length + i]) ? null : weights[row * names.length + i],
+    );
+    return {
+      value: shaped(combined),
+      baseline: shaped(baseline),
+      weights: inOrder
+        ? played
+        : Object.fromEntries(played.flatMap((weight, i) => (weight === null ? [] : [[names[i], weight]]))),
+      offset: offset[row],
+      trust: trust[row],
+    };
+  }
+
+  private await(round: Round): void {
+    for (let row = 0; row < round.length; row++) {
+      if (round.pending[row] === 1 && Number.isNaN(round.actual[row])) this.awaiting.set(round.firstRow + row, round);
     }
-    const { levels, categories } = this.form;
-    const sizes = levels || categories ? [experts.length, widthOf(this.form)] : [experts.length];
-    const forecasts = readGrid(values, sizes, "forecasts");
-    const chunk = { length: 1, experts, levels, categories, forecasts, actual: UNKNOWN, place };
-    this.engine.intake.check(chunk, 0);
-    if (!hasForecast(chunk, 0))
-      refuseInput(`No expert gave a forecast. Give one for at least one, such as ${quote(experts[0])}.`);
-    return chunk;
+  }
+
+  private roundOf(id: number): Round {
+    const round = this.awaiting.get(id);
+    if (round) return round;
+    const cause =
+      Number.isInteger(id) && id >= 0 && id < this.series.issuedRows
+        ? "was already scored or given up, and counts only once"
+        : "was never issued. Pass the id that predict returned";
+    throw new SafehedgeError("not-pending", `Forecast ${String(id)} ${cause}.`);
+  }
+
+  /** Rows of forecasts as a chunk, with any new names after the known ones. */
+  private read(rows: readonly (InOrder<V> | ByName<V>)[]): Chunk {
+    const { names, form } = this;
+    if (rows.some((given) => typeof given !== "object" || given === null)) {
+      refuseInput("The forecasts must be an array, or an object by expert's name.");
+    }
+    const all = new Set([...names, ...rows.flatMap((given) => (isList(given) ? [] : Object.keys(given)))]);
+    const experts = all.size > names.length ? [...all] : names;
+    checkCount(this.plan, experts.length);
+    const inner = form.levels || form.categories ? [widthOf(form)] : [];
+    const size = experts.length * widthOf(form);
+    const forecasts = new Float64Array(rows.length * size).fill(Number.NaN);
+    rows.forEach((given, row) => {
+      const named = given as ByName<V>;
+      const values = isList(given) ? given : experts.map((name) => (Object.hasOwn(named, name) ? named[name] : null));
+      forecasts.set(readGrid(values, [(isList(given) ? names : experts).length, ...inner], "forecasts"), row * size);
+    });
+    const place = (row: number): string => (rows.length === 1 ? "This forecast" : `Row ${row + 1} of this round`);
+    return {
+      ...form,
+      length: rows.length,
+      experts,
+      forecasts,
+      actual: new Float64Array(rows.length).fill(Number.NaN),
+      place,
+    };
+  }
+
+  /** Refuses now, while nothing has changed, whatever issuing would refuse. */
+  private check(chunk: Chunk): void {
+    this.scheduler.issuer.validator.checkChunk(chunk);
+    for (let row = 0; row < chunk.length; row++) {
+      if (hasForecast(chunk, row)) continue;
+      const where = chunk.length > 1 ? ` in row ${row + 1}` : "";
+      refuseInput(`No expert gave a forecast${where}. Give one for at least one, such as ${quote(chunk.experts[0])}.`);
+    }
   }
 }
-
-const UNKNOWN = Float64Array.of(Number.NaN);
-const place = (): string => "This forecast";
 
 /**
  * A combiner for one series.
@@ -203,31 +319,22 @@ export function createCombiner(given: CombinerOptions): Combiner<unknown> {
   const { experts, levels, categories, ...options } = given ?? {};
   const names = readNames(experts, "experts");
   const { shape, ...form } = readForm({ levels, categories }, options.loss);
-  if (options.pool)
-    throw new SafehedgeError(
-      "option",
-      "A combiner holds one series, so there is nothing to pool. Use backtest with series.",
-    );
-  const plan = planFor(shape, { ...options, pool: false });
+  if (options.pool) refuseOption("A combiner holds one series, so there is nothing to pool. Use backtest with series.");
+  if (typeof options.block === "string")
+    refuseOption("A combiner has no calendar. Give each period's rows to predictRound.");
+  const plan = planFor(shape, options);
   checkNames(plan, names);
+  checkCount(plan, names.length);
   return new Combiner(plan, names, form, options.delay !== undefined || options.patience !== undefined);
 }
 
 /** Continues from a snapshot exactly where it was taken. A damaged or newer one is refused. */
-export function restoreCombiner<V = number>(snapshot: unknown): Combiner<V> {
-  const what = "The snapshot";
-  checkFormat(snapshot, "snapshot", what);
-  const saved = unseal<Snapshot>(snapshot, what);
-  return restoring(what, () => {
-    if (!saved.track.experts.every((name) => saved.experts.includes(name))) throw new Error("an expert is missing");
+export function restoreCombiner<V = number>(snapshot: unknown, options: RestoreOptions = {}): Combiner<V> {
+  const saved = openSnapshot<Snapshot>(snapshot, "snapshot");
+  return restoring("The snapshot", () => {
+    const names = readNames(saved.experts, "experts");
+    if (!saved.account.experts.every((name) => names.includes(name))) throw new Error("an expert is missing");
     const { shape, ...form } = readForm(saved, saved.settings.loss);
-    const plan = planFor(shape, saved.settings as Options);
-    return new Combiner<V>(
-      plan,
-      readNames(saved.experts, "experts"),
-      form,
-      saved.scheduled,
-      structuredClone(saved.track),
-    );
+    return new Combiner<V>(planOfSnapshot(shape, saved, options), names, form, saved.scheduled, saved);
   });
 }

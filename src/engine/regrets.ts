@@ -1,6 +1,6 @@
 import type { Bounds } from "../methods/method.ts";
 import { regretToLearner } from "../net/net.ts";
-import type { Roster } from "./roster.ts";
+import { weightsOf } from "./roster.ts";
 import type { Plan } from "./settings.ts";
 
 /** A comparator's total gain less ours, so that a negative regret is a lead. */
@@ -15,8 +15,8 @@ export interface Regrets {
 export const COMPARATORS = ["best", "average", "worst", "mixture"] as const;
 export type Comparator = keyof Regrets;
 
-export function mixtureOf(plan: Plan, roster: Roster): Float64Array {
-  return plan.baselineWeights ? roster.baselineWeights : roster.prior;
+export function mixtureOf(plan: Plan, experts: readonly string[]): Float64Array {
+  return weightsOf(experts, plan.baselineWeights ?? plan.prior);
 }
 
 function alike(one: Float64Array, other: Float64Array): boolean {
@@ -31,23 +31,20 @@ function bareBounds({ method, context }: Plan, prior: Float64Array, rounds: numb
 }
 
 /** The tightest proven limit on each regret after this many rounds, for gains in [0, 1]; Infinity where none is. */
-export function provenBounds(plan: Plan, roster: Roster, rounds: number, bestGain: number): Regrets {
+export function provenBounds(plan: Plan, experts: readonly string[], rounds: number, bestGain: number): Regrets {
   const { net, budget } = plan.settings;
-  const bare = bareBounds(plan, roster.prior, rounds, bestGain);
-  const toLearner = net ? regretToLearner(budget, rounds, roster.baselineWeights) : 0;
+  const [prior, baseline] = [weightsOf(experts, plan.prior), weightsOf(experts, plan.baselineWeights)];
+  const bare = bareBounds(plan, prior, rounds, bestGain);
+  const toLearner = net ? regretToLearner(budget, rounds, baseline) : 0;
   const best = (bare.best ?? Infinity) + toLearner;
   const toPrior = (bare.mixture ?? Infinity) + toLearner;
   const promised = net ? budget : Infinity;
   const to = (weights: Float64Array): number =>
-    Math.min(
-      best,
-      alike(weights, roster.prior) ? toPrior : best,
-      alike(weights, roster.baselineWeights) ? promised : best,
-    );
+    Math.min(best, alike(weights, prior) ? toPrior : best, alike(weights, baseline) ? promised : best);
   return {
     best,
-    average: to(roster.prior.map(() => 1 / roster.names.length)),
+    average: to(prior.map(() => 1 / experts.length)),
     worst: Math.min(best, toPrior, promised, (bare.worst ?? Infinity) + toLearner),
-    mixture: to(mixtureOf(plan, roster)),
+    mixture: to(mixtureOf(plan, experts)),
   };
 }

@@ -1,118 +1,146 @@
-import { copy, EMPTY, withRoom } from "../base/vectors.ts";
-import type { Row } from "../forecasters/forecaster.ts";
-import { BET_WIDTH } from "../net/net.ts";
-import type { Step } from "../net/step.ts";
+import { median } from "../base/select.ts";
+import { EMPTY, Scratch, withRoom } from "../base/vectors.ts";
+import type { Learner, RoundView } from "../learners/learner.ts";
+import { awakeValues } from "../learners/plain.ts";
+import type { Target } from "../losses/loss.ts";
+import type { Bet, Step } from "../net/step.ts";
+import type { Series } from "./series.ts";
 
-/** A forecast that awaits its outcome. The engine reuses it once it is scored or given up. */
-export class Ticket {
-  id = 0;
-  /** The number of its block in the series. */
-  block = 0;
-  horizon = 0;
-  time = Number.NaN;
-  cutoff = Number.NaN;
-  /** The earliest cutoff that may use its outcome. */
-  known = Number.NaN;
-  /** The outcome, NaN until it arrives. An early one waits here until it is due. */
-  actual = Number.NaN;
-  /** The block before which its outcome was due, or -1 while it is not. */
-  due = -1;
-  experts = 0;
-  width = 0;
-  levels = EMPTY;
-  /** Its time as the input spelled it, kept only while its outcome is unknown. */
-  label: string | undefined = undefined;
-  /** Its round, packed. The latest round is packed only if another is issued before it is scored. */
-  packed = EMPTY;
-  next: Ticket | undefined = undefined;
-}
+const NO_IDS = new Int32Array(0);
+const scratch = new Scratch();
+const target = { width: 1, levels: EMPTY, outcome: new Float64Array(1) };
 
-/** The working copy of a round, which every layer reads. An engine has two, and reuses them for all series. */
-export class Round implements Row, Step {
-  id = 0;
+/** All that one series forecast at one moment, from its issue until every row is scored or given up. It is then reused. */
+export class Round implements RoundView, Step {
+  series = 0;
+  number = 0;
+  firstRow = 0;
+  /** Its cutoff, or else the first time that it could not know. */
+  moment = 0;
+  length = 0;
   experts = 0;
-  present = 0;
-  allAwake = false;
+  ids: Int32Array = NO_IDS;
   width = 0;
-  /** Numbers per expert: the width, or 0 for gains, where experts forecast nothing. */
-  depth = 0;
-  memoWidth = 0;
-  horizon = 0;
-  clock = 0;
-  unit = 1;
-  trust = 0;
-  levels = EMPTY;
+  memoSize = 0;
+  previous: Round | undefined = undefined;
+  /** While it is being issued: whether no later round of its series is in sight. */
+  isLast = false;
+
   forecasts = EMPTY;
   awake = EMPTY;
   mean = EMPTY;
   baseline = EMPTY;
   proposal = EMPTY;
   issued = EMPTY;
-  outcome = EMPTY;
   memo = EMPTY;
-  readonly bet = new Float64Array(BET_WIDTH);
+  time = EMPTY;
+  horizon = EMPTY;
+  /** By row: the earliest cutoff that may use its outcome. */
+  known = EMPTY;
+  /** By row: NaN until the outcome arrives. An early one waits here until it is due. */
+  actual = EMPTY;
+  pending = EMPTY;
+  /** By row, while it is being issued: its place in the list that it came from. */
+  source = EMPTY;
+  /** By row, for quantiles. */
+  levels: Float64Array[] | undefined = undefined;
+  /** By row, for those issued without an outcome: the time as the input spelled it. */
+  labels: (string | undefined)[] | undefined = undefined;
+  /** For gains, which are its outcome. */
+  gains: Float64Array | undefined = undefined;
+  fixed: Uint8Array | undefined = undefined;
 
-  /** `betWidth` is 0 without the net. */
-  constructor(
-    private readonly gains: boolean,
-    private readonly betWidth: number,
-  ) {}
+  /** How many rows are pending, and the baseline's loss on those that were scored. */
+  open = 0;
+  baselineLoss = 0;
+  trust = 0;
+  size = 0;
+  extra = 0;
+  bet: Bet | undefined = undefined;
 
-  fit(experts: number, width: number, memoWidth: number): void {
-    if (experts === this.experts && width === this.width && memoWidth === this.memoWidth) return;
-    this.allAwake = false;
+  /** How many rounds its series had had when its last outcome fell due; Infinity before that. */
+  dueAt = Infinity;
+  /** The links of `PendingRounds`. */
+  isWaiting = false;
+  nextWaiting: Round | undefined = undefined;
+  nextOverdue: Round | undefined = undefined;
+
+  private median = EMPTY;
+  private hasMedians = false;
+
+  constructor(public owner: Series) {}
+
+  /** Makes it a new round of a series' present experts, with room for its rows. `depth` is 0 where experts forecast nothing. */
+  reset(owner: Series, length: number, experts: number, width: number, depth: number): void {
+    const isSameSize = length === this.length && experts === this.experts && width === this.width;
+    this.owner = owner;
+    this.series = owner.number;
+    this.ids = owner.ids;
+    this.length = length;
+    this.open = length;
     this.experts = experts;
     this.width = width;
-    this.depth = this.gains ? 0 : width;
-    this.memoWidth = memoWidth;
-    this.forecasts = withRoom(this.forecasts, experts * this.depth);
-    this.awake = withRoom(this.awake, experts);
-    this.memo = withRoom(this.memo, memoWidth);
-    for (const vector of ["mean", "baseline", "proposal", "issued", "outcome"] as const) {
-      this[vector] = withRoom(this[vector], width);
+    this.baselineLoss = 0;
+    this.dueAt = Infinity;
+    this.hasMedians = false;
+    this.bet = undefined;
+    this.labels = undefined;
+    if (!isSameSize) this.allocate(depth);
+  }
+
+  /** Gives each row a memo of zeros. */
+  clearMemo({ memoWidth, memoDepth = 0 }: Learner): void {
+    const size = memoWidth + memoDepth * this.width;
+    const cells = this.length * size;
+    this.memoSize = size;
+    if (this.memo.length < cells) this.memo = withRoom(this.memo, cells);
+    const { memo } = this;
+    for (let at = 0; at < cells; at++) memo[at] = 0;
+  }
+
+  takeMean(row: number): void {
+    const { experts, width, forecasts, awake, mean } = this;
+    for (let k = 0; k < width; k++) {
+      let total = 0;
+      let present = 0;
+      for (let cell = row * experts, end = cell + experts; cell < end; cell++) {
+        total += forecasts[cell * width + k];
+        if (awake[cell] > 0) present++;
+      }
+      mean[row * width + k] = total / present;
     }
   }
 
-  packedSize(experts: number, width: number, memoWidth: number): number {
-    return 2 + experts * (1 + (this.gains ? 0 : width)) + 4 * width + memoWidth + this.betWidth;
+  medians(): Float64Array {
+    if (this.hasMedians) return this.median;
+    const { length, width } = this;
+    const values = scratch.take(this.experts);
+    if (this.median.length < length * width) this.median = withRoom(this.median, length * width);
+    for (let row = 0; row < length; row++) {
+      for (let k = 0; k < width; k++) this.median[row * width + k] = median(values, awakeValues(this, row, k, values));
+    }
+    this.hasMedians = true;
+    return this.median;
   }
 
-  pack(ticket: Ticket): void {
-    const { experts, width, memoWidth } = this;
-    const packed = withRoom(ticket.packed, this.packedSize(experts, width, memoWidth));
-    ticket.packed = packed;
-    packed[0] = this.trust;
-    packed[1] = this.present;
-    let at = copy(this.issued, 0, packed, 2, width);
-    at = copy(this.baseline, 0, packed, at, width);
-    at = copy(this.proposal, 0, packed, at, width);
-    at = copy(this.mean, 0, packed, at, width);
-    at = copy(this.memo, 0, packed, at, memoWidth);
-    at = copy(this.bet, 0, packed, at, this.betWidth);
-    at = copy(this.awake, 0, packed, at, experts);
-    copy(this.forecasts, 0, packed, at, experts * this.depth);
+  target(row: number): Target {
+    if (this.gains !== undefined) return { width: this.width, levels: EMPTY, outcome: this.gains };
+    const levels = this.levels === undefined ? EMPTY : this.levels[row];
+    if (target.levels !== levels) target.levels = levels;
+    target.width = this.levels === undefined ? this.width : levels.length;
+    target.outcome[0] = this.actual[row];
+    return target;
   }
 
-  /** Experts who have joined since, up to `experts`, count as asleep. */
-  unpack(ticket: Ticket, experts: number, memoWidth: number): void {
-    const { packed, width, experts: then } = ticket;
-    this.fit(experts, width, memoWidth);
-    this.id = ticket.id;
-    this.horizon = ticket.horizon;
-    this.levels = ticket.levels;
-    this.trust = packed[0];
-    this.present = packed[1] | 0;
-    let at = 2;
-    at += copy(packed, at, this.issued, 0, width);
-    at += copy(packed, at, this.baseline, 0, width);
-    at += copy(packed, at, this.proposal, 0, width);
-    at += copy(packed, at, this.mean, 0, width);
-    at += copy(packed, at, this.memo, 0, memoWidth);
-    at += copy(packed, at, this.bet, 0, this.betWidth);
-    at += copy(packed, at, this.awake, 0, then);
-    copy(packed, at, this.forecasts, 0, then * this.depth);
-    if (experts === then) return;
-    this.awake.fill(0, then, experts);
-    this.forecasts.fill(0, then * this.depth, experts * this.depth);
+  private allocate(depth: number): void {
+    const { length, experts, width } = this;
+    this.forecasts = withRoom(this.forecasts, length * experts * depth);
+    this.awake = withRoom(this.awake, length * experts);
+    for (const vector of ["mean", "baseline", "proposal", "issued"] as const) {
+      this[vector] = withRoom(this[vector], length * width);
+    }
+    for (const vector of ["time", "horizon", "known", "actual", "pending", "source"] as const) {
+      this[vector] = withRoom(this[vector], length);
+    }
   }
 }

@@ -1,7 +1,7 @@
-import type { Engine } from "./engine.ts";
-import type { Track } from "./track.ts";
+import type { Series } from "./series.ts";
+import type { Plan } from "./settings.ts";
 
-/** How a series stands against its baseline. Losses are totals over the scored rounds. */
+/** How a series stands against its baseline. Counts are of rows, and losses are totals over the scored ones. */
 export interface Standing {
   readonly scored: number;
   readonly pending: number;
@@ -10,31 +10,40 @@ export interface Standing {
   readonly baselineLoss: number;
   /** The baseline's loss less ours. */
   readonly lead: number;
+  /** The largest lead so far, and at least 0. */
+  readonly bestLead: number;
   /** The baseline's largest loss in one round. */
   readonly badRound: number;
-  /** What may still be lost under the promise: the lead, plus the budget in bad rounds. */
+  /** What may still be lost under the promise: the lead, less half of the best lead, plus the budget in bad rounds. */
   readonly cushion: number;
-  /** The furthest that we were ever behind, in bad rounds. The net keeps it within the budget. */
+  /** The furthest that the lead was ever below half of the best lead, in bad rounds. The net keeps it within the budget. */
   readonly worstTrail: number;
 }
 
-export function standingOf({ plan }: Engine, { score, counts }: Track): Standing {
-  const lead = score.lead.value;
+/** `totals` may run ahead of the series' own, by counting outcomes that are not due yet. */
+export function standingOf(series: Series, { settings }: Plan, totals = series.totals): Standing {
   return {
-    scored: score.rounds,
-    pending: counts.issued - score.rounds - counts.givenUp,
-    givenUp: counts.givenUp,
-    loss: score.ourLoss,
-    baselineLoss: score.baselineLoss,
-    lead,
-    badRound: score.badRound,
-    cushion: lead + plan.settings.budget * score.badRound,
-    worstTrail: score.worstTrail,
+    scored: totals.rows,
+    pending: series.pendingRows - (totals.rows - series.totals.rows),
+    givenUp: series.givenUpRows,
+    loss: totals.loss,
+    baselineLoss: totals.baselineLoss,
+    lead: totals.lead.value,
+    bestLead: totals.bestLead,
+    badRound: totals.badRound,
+    cushion: totals.cushion(settings.budget),
+    worstTrail: totals.worstTrail,
   };
 }
 
-/** The geometric mean of the series' losses over their baselines'. Those in which either is 0 have no say. */
-export function typicalRatio(ratios: readonly number[]): number | null {
-  const logs = ratios.map(Math.log).filter(Number.isFinite);
-  return logs.length > 0 ? Math.exp(logs.reduce((sum, log) => sum + log) / logs.length) : null;
+/**
+ * One contender's loss over another's, with series counting alike whatever their size. Each pair of totals is divided by
+ * its sum first, so that no series is left out for having no loss on one side.
+ */
+export function typicalRatio(pairs: readonly (readonly [number, number])[]): number | null {
+  let [ours, theirs] = [0, 0];
+  for (const [one, other] of pairs) {
+    if (one + other > 0) [ours, theirs] = [ours + one / (one + other), theirs + other / (one + other)];
+  }
+  return theirs > 0 ? ours / theirs : null;
 }

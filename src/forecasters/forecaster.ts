@@ -1,8 +1,10 @@
 import type { StateTree } from "../base/state.ts";
 import type { Target } from "../losses/loss.ts";
 
-/** A round as a forecaster sees it. Vectors may be longer than needed, and are reused by the next round. */
+/** One row as a forecaster sees it. Vectors may be longer than needed, and are reused by the next row. */
 export interface Row extends Target {
+  /** Its number in its series, from 0. */
+  readonly id: number;
   /** How many experts exist, awake or not. At learning, those who joined since the forecast count as asleep. */
   readonly experts: number;
   /** How many are awake: at least one. */
@@ -11,23 +13,20 @@ export interface Row extends Target {
   readonly forecasts: Float64Array;
   /** Activity in [0, 1]. */
   readonly awake: Float64Array;
-  /** At issue, whether this is a row of points without activity levels in which every expert speaks. Later it may be false anyway. */
-  readonly allAwake: boolean;
   /** The plain mean of those awake. */
   readonly mean: Float64Array;
-  /** The learner's forecast. The engine sorts quantiles and keeps probabilities valid before it is used or learned from. */
+  readonly baseline: Float64Array;
+  /** The forecaster's own. The engine sorts quantiles and keeps probabilities valid before it is used or learned from. */
   readonly proposal: Float64Array;
   /** Whatever `propose` wrote here, `explain` and `learn` get back. */
   readonly memo: Float64Array;
-  /** Steps ahead, from 0: the row's position in its block unless the input says otherwise. */
+  /** Steps ahead, from 0: the row's position in its round unless the input says otherwise. */
   readonly horizon: number;
-  /** The current block's number, in the series or, when pooled, in the pool. It stands still while a batch is learned. */
-  readonly clock: number;
   /** At learning: 1, or when pooled the series' mean baseline loss (possibly 0), which puts series on one footing. */
   readonly unit: number;
 }
 
-/** One row of forecasts in; a forecast, and the weights behind it, out. */
+/** A method that takes one row at a time: forecasts in; a forecast, and the weights behind it, out. */
 export interface Forecaster {
   readonly state: StateTree;
   /** How many numbers it keeps in a row's memo. */
@@ -39,19 +38,11 @@ export interface Forecaster {
   /** Writes the forecast to `into`, and may write the memo. It must not change the state. */
   propose(row: Row, into: Float64Array): void;
   /**
-   * Writes weights, 0 for those asleep, and returns the offset, that together give the latest proposal.
+   * Writes weights, 0 for those asleep, and returns the offset, that together give the row's proposal.
    * Where weights differ between quantile levels, it gives their mean.
    */
   explain(row: Row, weights: Float64Array): number;
   learn(row: Row): void;
-  /**
-   * When pooling, the engine builds one forecaster for all series. If it has this method, each series gets its own
-   * part from it, which may read and teach the shared one but must leave it out of its own `state`.
-   * The engine resizes and stores both, the shared one first.
-   */
-  forSeries?(): Forecaster;
-}
-
-export function memoSize({ memoWidth, memoDepth = 0 }: Forecaster, width: number): number {
-  return memoWidth + memoDepth * width;
+  /** Starts from each expert's scored rows and loss over the baseline's, whose mean loss is `unit`, in place of a lost state. */
+  adopt?(rows: Float64Array, relativeLoss: Float64Array, unit: number): void;
 }

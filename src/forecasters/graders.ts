@@ -7,6 +7,8 @@ import type { Row } from "./forecaster.ts";
 /** Turns a scored row into the gains that a rule learns from. */
 export interface Grader {
   readonly state?: StateTree;
+  /** Its gains lie in [0, 1]. */
+  readonly bounded?: boolean;
   grade(row: Row, feedback: Feedback): void;
 }
 
@@ -65,6 +67,7 @@ export class LossGrader implements Grader {
  */
 export class BoundedGrader implements Grader {
   readonly state = { scale: 0 };
+  readonly bounded = true;
   private readonly losses: LossGrader;
 
   constructor(

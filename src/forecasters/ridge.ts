@@ -1,11 +1,8 @@
-import { SafehedgeError } from "../base/errors.ts";
 import { EMPTY, extended, Scratch } from "../base/vectors.ts";
 import { Fixed } from "../rules/fixed.ts";
 import { distribute } from "../rules/rule.ts";
 import type { Forecaster, Row } from "./forecaster.ts";
 
-/** A round costs the square of this. */
-const MOST_EXPERTS = 500;
 /** The penalties tried when none is given, strongest first, as multiples of the experts' first squared errors. */
 const PENALTIES = [1e6, 3e4, 1e3, 30, 1];
 
@@ -85,9 +82,6 @@ export class Ridge implements Forecaster {
   }
 
   resize(prior: Float64Array): void {
-    if (prior.length > MOST_EXPERTS) {
-      throw new SafehedgeError("limit", `ridge takes at most ${MOST_EXPERTS} experts. Use auto, or choose --experts.`);
-    }
     this.prior.resize(prior);
     for (const fit of this.state.fits) fit.resize(prior.length);
   }

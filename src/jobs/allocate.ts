@@ -1,8 +1,8 @@
 import { SafehedgeError } from "../base/errors.ts";
 import { counted } from "../base/text.ts";
-import type { Engine, Watcher } from "../engine/engine.ts";
 import { type AllocationStanding, Game, type GameOptions, planGame, rangeOf, refuseGain } from "../engine/game.ts";
 import { checkCount, weightsOf } from "../engine/roster.ts";
+import type { Watcher } from "../engine/schedule/scheduler.ts";
 import type { Plan, Settings } from "../engine/settings.ts";
 import type { OutputColumn } from "../formats/table.ts";
 import type { Reading } from "../layouts/dataset.ts";
@@ -19,7 +19,7 @@ export interface AllocateJob extends Destinations {
   readonly table: GainTable;
   readonly options: GameOptions;
   /** Its watcher sees each round once it is scored. The weights played are in `round.issued`. */
-  watch?(engine: Engine): Watcher | undefined;
+  watch?(plan: Plan): Watcher | undefined;
   /** Called often with the rounds handled so far in this stage, and their share if it is known. The job waits for it. */
   progress?(stage: "reading" | "allocating" | "writing", rounds: number, share?: number): void | Promise<void>;
 }
@@ -53,8 +53,8 @@ export async function allocate(job: AllocateJob): Promise<AllocationSummary> {
   const { held, rows } = await hold(job, draft);
   const plan = draft.needsRounds ? planGame(experts, { ...options, rounds: Math.max(1, rows) }) : draft;
   const game = new Game(plan, experts, options.losses);
-  const watcher = job.watch?.(game.engine);
-  if (watcher) game.engine.watchers.push(watcher);
+  const watcher = job.watch?.(plan);
+  if (watcher) game.scheduler.watchers.push(watcher);
 
   const baseline = weightsOf(experts, plan.baselineWeights);
   await playAll(job, game, held, baseline);
@@ -156,7 +156,8 @@ function playRow(game: Game, run: Held, row: number, mixture: Float64Array, gain
   run.combined[row] = combined;
   run.baseline[row] = baseline;
   if (Number.isNaN(combined)) return;
-  if (run.time) game.ticket.time = run.time[row];
+  // The round is due whatever its time, which only a watcher reads.
+  game.round.time[0] = run.time ? run.time[row] : game.rounds + 1;
   game.play(gains);
 }
 

@@ -45,8 +45,7 @@ export function findingLines({ entries, settings, verdict: { finding, best, sign
 export function skippedLines({ skipped }: Comparison): string[] {
   const names = new Map<string, string[]>();
   for (const { name, reason } of skipped) {
-    // The table already shows which methods could be used instead.
-    const general = reason.replace(`method ${name} `, "method ").replace(/ Use one of: .*/, "");
+    const general = reason.replace(`method ${name} `, "method ");
     names.set(general, [...(names.get(general) ?? []), name]);
   }
   return [...names].map(([reason, who]) => `Skipped ${who.join(", ")}: ${reason}`);
@@ -56,7 +55,15 @@ export function skippedLines({ skipped }: Comparison): string[] {
 export function legendLines({ entries, settings }: Comparison): string[] {
   const baseline = baselineName(settings);
   const test = entries.find((entry) => entry.test)?.test;
-  const lines = [`Worst trail: the furthest that a series was behind ${baseline}, in bad rounds.`];
+  const lines = [
+    `Worst trail: the furthest that a series fell below half of its best lead over ${baseline}, in bad rounds.`,
+  ];
+  const netted = entries.filter(({ net }) => net).map(({ name }) => name);
+  if (netted.length > 0 && entries.some(({ net, hindsight }) => !net && !hindsight)) {
+    lines.push(
+      `Only ${netted.join(" and ")} ran inside the safety net. The others ran as they are known elsewhere, with no promise.`,
+    );
+  }
   if (test) {
     const sample = test.over === "time" ? counted(test.observations, "forecast time") : `${test.observations} series`;
     const overlap = test.overlap > 0 ? `, allowing for outcomes ${counted(test.overlap, "step")} late` : "";

@@ -3,10 +3,11 @@ import { type History, runTrial, type Trial, type TrialResult } from "../analysi
 import { SafehedgeError } from "../base/errors.ts";
 import { figure } from "../base/text.ts";
 import type { Chunk } from "../engine/chunk.ts";
-import { Intake } from "../engine/intake.ts";
-import type { Options } from "../engine/options.ts";
+import { groupBySeries, sortInTime } from "../engine/schedule/order.ts";
+import { RowValidator } from "../engine/validator.ts";
 import type { Dataset, Reading } from "../layouts/dataset.ts";
-import { toPiece, withoutText } from "./pieces.ts";
+import { toPiece } from "./pieces.ts";
+import { withDefaults } from "./plans.ts";
 
 /** Every method replays the same rows, so they are held in memory, at 8 bytes a forecast; oracles copy them. */
 const MOST_HELD_VALUES = 100_000_000;
@@ -35,13 +36,10 @@ export interface CompareSummary extends Comparison {
 
 export async function compare(job: CompareJob): Promise<CompareSummary> {
   const { dataset, options, runner = { lanes: 1, run: runTrial } } = job;
-  const [{ name, shape, defaults }, ...others] = dataset.parts;
-  const contest = new Contest(shape, {
-    ...options,
-    loss: options.loss ?? (defaults?.loss as Options["loss"]),
-    baseline: options.baseline ?? defaults?.baseline,
-  });
-  const history = { shape, chunks: await readChunks(job, new Intake(contest.plan)) };
+  const [part, ...others] = dataset.parts;
+  const { name, shape } = part;
+  const contest = new Contest(shape, withDefaults(part, options, dataset.describe()));
+  const history = { shape, chunks: await readChunks(job, new RowValidator(contest.plan)) };
   const reading = dataset.describe();
   contest.checkNames(reading.experts);
 
@@ -61,25 +59,27 @@ export async function compare(job: CompareJob): Promise<CompareSummary> {
   return { reading, ...contest.rank(results), notes };
 }
 
-/** The headline part as plain data. Values are checked here, while a message can still name their place. */
-async function readChunks({ dataset, progress }: CompareJob, intake: Intake): Promise<Chunk[]> {
+/** The headline part as plain data. Values and their order are checked here, while a message can still name their place. */
+async function readChunks({ dataset, progress }: CompareJob, validator: RowValidator): Promise<Chunk[]> {
   const chunks: Chunk[] = [];
-  const seriesNames = new Map<string, string>();
   let rounds = 0;
   let values = 0;
   for await (const rows of dataset.rows()) {
-    const piece = toPiece(rows, undefined);
-    const [chunk] = piece.chunks;
+    const [chunk] = toPiece(rows, undefined).chunks;
     if (!chunk) continue;
     values += chunk.forecasts.length;
     if (values > MOST_HELD_VALUES) {
-      const cause = `${rows.place(0)}: compare holds at most ${figure(MOST_HELD_VALUES)} forecasts`;
-      throw new SafehedgeError("limit", `${cause}. Compare on fewer series, rows or --experts.`);
+      throw new SafehedgeError("limit", {
+        place: rows.place(0),
+        cause: `a comparison holds at most ${figure(MOST_HELD_VALUES)} forecasts`,
+        remedies: [{ advice: "Compare on fewer series or rows, or keep fewer experts", choose: { option: "experts" } }],
+      });
     }
-    intake.checkChunk(chunk);
-    chunks.push({ ...(withoutText(piece, seriesNames).chunks[0] as Chunk), label: undefined });
+    validator.checkChunk(chunk);
+    chunks.push(chunk);
     rounds += chunk.length;
     await progress?.("reading", rounds);
   }
-  return chunks;
+  sortInTime(chunks, groupBySeries(chunks));
+  return chunks.map((chunk) => ({ ...chunk, place: undefined }));
 }

@@ -1,3 +1,4 @@
+import type { Explained, Issued } from "../engine/chunk.ts";
 import type { OutputColumn, TableWriter } from "../formats/table.ts";
 import type { Dataset, Rows } from "../layouts/dataset.ts";
 import type { Piece } from "./pieces.ts";
@@ -37,11 +38,12 @@ export class Results {
     return new Results(dataset, await out?.(), await weights?.(), issued, hasOffset);
   }
 
-  write(rows: Rows, piece: Piece): void {
+  write(piece: Piece): void {
+    const { rows } = piece;
     this.issued?.(rows, piece.issued);
     this.started = true;
     this.out?.write(without(this.dataset.output(rows, piece.issued), piece.leftOut));
-    if (piece.explained) this.weights?.write(without(this.weightColumns(rows, piece), piece.leftOut));
+    if (piece.issued[0]) this.weights?.write(without(this.weightColumns(piece), piece.leftOut));
   }
 
   /** Returns what the summary should mention. */
@@ -59,9 +61,9 @@ export class Results {
     this.weights?.write(empty([...keys, "offset"]));
   }
 
-  private weightColumns({ keys, length }: Rows, { chunks, explained }: Piece): OutputColumn[] {
+  private weightColumns({ rows: { keys, length }, chunks, issued }: Piece): OutputColumn[] {
     const names = chunks[0]?.experts ?? [];
-    const { weights, offset } = explained as NonNullable<Piece["explained"]>;
+    const { weights, offset } = (issued[0] as Issued).explained as Explained;
     const columns = new Map([...this.experts].map((name) => [name, new Float64Array(length).fill(Number.NaN)]));
     names.forEach((name, column) => {
       const values = columns.get(name);

@@ -1,105 +1,126 @@
-import { Engine, type Watcher } from "../engine/engine.ts";
-import type { Options } from "../engine/options.ts";
-import { createIssued, Replay } from "../engine/replay.ts";
-import { type Plan, planFor } from "../engine/settings.ts";
-import { WeightsRecorder } from "../engine/weights-recorder.ts";
+import { Scratch } from "../base/vectors.ts";
+import type { Alert } from "../engine/alerts.ts";
+import { explain } from "../engine/issuer.ts";
+import type { Round } from "../engine/round.ts";
+import { Replay } from "../engine/schedule/replay.ts";
+import { Scheduler, type Watcher } from "../engine/schedule/scheduler.ts";
+import type { Series } from "../engine/series.ts";
+import type { Plan } from "../engine/settings.ts";
 import type { Part } from "../layouts/dataset.ts";
-import { lossesFor } from "../losses/table.ts";
-import { type Account, closeAccounts } from "./accounts.ts";
-import { CoverageWatcher, type QuantileTotals } from "./coverage.ts";
-import type { Piece } from "./pieces.ts";
+import { type Piece, sizeOf } from "./pieces.ts";
+import type { SeriesSummary } from "./summary.ts";
 
-/** Each part's plan. The user's loss is for the headline; another part takes it only if it can. */
-export function planParts(parts: readonly Part[], options: Options): Plan[] {
-  return parts.map(({ shape, defaults }, index) => {
-    const fits = index === 0 || shape === parts[0].shape || lossesFor(shape).has(options.loss ?? "");
-    const loss = (fits ? options.loss : undefined) ?? (defaults?.loss as Options["loss"]);
-    const tau = loss === options.loss && shape === parts[0].shape ? options.tau : undefined;
-    // All parts of a row are forecast in one order, so they pool alike.
-    const pool = options.pool ?? parts[0].shape === "quantile";
-    return planFor(shape, { ...options, loss, tau, pool, baseline: options.baseline ?? defaults?.baseline });
-  });
+/** The weights behind a series' latest forecast. */
+export type Latest = Pick<SeriesSummary, "weights" | "offset" | "trust">;
+
+/** Gives a part's watcher, if it has one. A job that starts again calls it anew. */
+export type Watch = (plan: Plan, part: number) => Watcher | undefined;
+
+/** What a job does with its pieces: a backtest forecasts them all, and a daily job only what is new. */
+export interface Run {
+  readonly schedulers: readonly Scheduler[];
+  push(piece: Piece): void;
+  /** Whether it is worth flushing before the input has ended. */
+  readonly isFull: boolean;
+  /** Forecasts what can be, or at the end all, and settles the accounts. It pauses with the rows done since the last pause. */
+  flush(isEnd: boolean): Iterable<number>;
+  /** Takes out the leading pieces whose results are complete. */
+  takeComplete(): Piece[];
+  latest(series: Series): Latest | undefined;
+  alerts(): Alert[];
 }
 
-export interface RunOptions {
-  readonly weights?: boolean;
-  /** Each series' rows, as the default horizon. */
-  readonly counts?: ReadonlyMap<string, number>;
-  watch?(engine: Engine, part: number): Watcher | undefined;
+export interface BacktestOptions {
+  readonly weights: boolean;
+  /** Forecast as the rows come, which works only if they come in time order. */
+  readonly streams: boolean;
+  /** Each series' rows, for methods that must be told how many rounds to expect. */
+  readonly counts: ReadonlyMap<string, number>;
+  readonly watch?: Watch;
 }
 
-/** One part's final accounts, as plain data. */
-export interface Closed {
-  readonly accounts: Account[];
-  readonly coverage: QuantileTotals | undefined;
+/** An input of at most this many numbers is sorted at once, so that its order costs no second reading. */
+const LEAST_FLUSH = 400_000;
+
+const scratch = new Scratch();
+
+/** Ties the intervals of a piece to its combined points, whose places must exist. */
+export function anchorTo(parts: readonly Part[], piece: Piece, part: number): void {
+  const anchor = piece.issued[parts.findIndex(({ name }) => name === parts[part].anchor)]?.combined;
+  const chunk = piece.chunks[part];
+  if (chunk && anchor) piece.chunks[part] = { ...chunk, anchor };
 }
 
-/** Forecasts pieces that come in time order, here or on other threads. */
-export interface Combining {
-  /** How many pieces may be under way before the first is awaited. */
-  readonly lookahead: number;
-  take(piece: Piece): void | Promise<void>;
-  close(): Closed[] | Promise<Closed[]>;
-}
-
-/** One pass over a dataset: a replay for each of its parts. */
-export class Run implements Combining {
-  readonly lookahead = 0;
-  readonly replays: readonly Replay[];
-  private readonly coverage: readonly (CoverageWatcher | undefined)[];
-  private readonly anchors: readonly number[];
-  private readonly recorder: WeightsRecorder | undefined;
+/** One pass over a whole history: a replay for each of its parts. */
+export class Backtest implements Run {
+  readonly schedulers: readonly Scheduler[];
+  private readonly replays: readonly Replay[];
+  private readonly latestOf = new Map<Series, Latest>();
+  private pieces: Piece[] = [];
+  /** Numbers to be read before the next flush. */
+  private room = LEAST_FLUSH;
 
   constructor(
-    readonly parts: readonly Part[],
+    private readonly parts: readonly Part[],
     plans: readonly Plan[],
-    { weights, counts, watch }: RunOptions,
+    private readonly options: BacktestOptions,
   ) {
-    const roundsOf = counts && ((series: string): number => counts.get(series) ?? 1);
-    this.replays = plans.map((plan) => new Replay(new Engine(plan, { scoreExperts: true, roundsOf })));
-    this.coverage = parts.map(({ shape }) => (shape === "quantile" ? new CoverageWatcher() : undefined));
-    this.anchors = parts.map(({ anchor }) => parts.findIndex(({ name }) => name === anchor));
-    this.recorder = weights ? new WeightsRecorder(this.replays[0].engine) : undefined;
-    this.replays.forEach(({ engine }, part) => {
-      const watchers = [part === 0 ? this.recorder : undefined, this.coverage[part], watch?.(engine, part)];
-      engine.watchers.push(...watchers.filter((watcher) => watcher !== undefined));
+    const rowsOf = (series: string): number => options.counts.get(series) ?? 1;
+    this.schedulers = plans.map((plan, part) => {
+      const scheduler = new Scheduler(plan, { scoreExperts: true, rowsOf });
+      const watcher = options.watch?.(plan, part);
+      scheduler.watchers.push({ issued: (round) => this.noteLatest(round) }, ...(watcher ? [watcher] : []));
+      return scheduler;
     });
+    this.replays = this.schedulers.map((scheduler, part) => new Replay(scheduler, options.weights && part === 0));
   }
 
-  take(piece: Piece): void {
-    this.prepare(piece);
-    this.forecast(piece, 0, piece.length);
+  get isFull(): boolean {
+    return this.options.streams && this.room <= 0;
   }
 
-  close(): Closed[] {
-    return this.replays.map((replay, part) => ({
-      accounts: Array.from(closeAccounts(replay), ([account]) => account),
-      coverage: this.coverage[part]?.totals,
-    }));
-  }
-
-  /** Makes room for what will be issued. */
-  prepare(piece: Piece): void {
-    piece.chunks.forEach((chunk, part) => {
-      piece.issued[part] = chunk && createIssued(chunk);
-      const anchor = piece.issued[this.anchors[part]]?.combined;
-      if (chunk && anchor) Object.assign(chunk, { anchor });
-    });
-    piece.explained = piece.chunks[0] && this.recorder?.open(piece.chunks[0]);
-  }
-
-  forecast({ chunks, issued }: Piece, from: number, to: number): void {
-    for (let part = 0; part < chunks.length; part++) {
-      const chunk = chunks[part];
-      const into = issued[part];
-      if (chunk && into) this.replays[part].run(chunk, into, from, to);
+  push(piece: Piece): void {
+    const size = sizeOf(piece);
+    for (const [part, replay] of this.replays.entries()) {
+      anchorTo(this.parts, piece, part);
+      const chunk = piece.chunks[part];
+      piece.issued[part] = chunk && replay.push(chunk, size);
     }
+    this.pieces.push(piece);
+    this.room -= size;
   }
 
-  /** Refuses now what `forecast` would refuse later. */
-  check({ chunks }: Piece): void {
-    chunks.forEach((chunk, part) => {
-      if (chunk) this.replays[part].engine.intake.checkChunk(chunk);
-    });
+  *flush(isEnd: boolean): Iterable<number> {
+    for (const [part, replay] of this.replays.entries()) {
+      for (const rows of replay.flush(isEnd)) yield this.parts[part].anchor ? 0 : rows;
+      if (isEnd) for (const series of replay.scheduler.series.values()) replay.scheduler.finish(series);
+    }
+    // Each flush looks at all that is held, so they come less often the more that is.
+    this.room = Math.max(LEAST_FLUSH, ...this.replays.map(({ size }) => size / 2));
+  }
+
+  takeComplete(): Piece[] {
+    const open = this.replays.map(({ firstIncomplete }) => firstIncomplete);
+    const count = this.pieces.findIndex(({ issued }) => issued.some((one, part) => one && one === open[part]));
+    return this.pieces.splice(0, count < 0 ? Infinity : count);
+  }
+
+  latest(series: Series): Latest | undefined {
+    return this.latestOf.get(series);
+  }
+
+  alerts(): Alert[] {
+    return this.schedulers.flatMap(({ alerts }) => alerts.take());
+  }
+
+  private noteLatest(round: Round): void {
+    if (!round.isLast) return;
+    const { experts, awake, length, trust, owner } = round;
+    const played = scratch.take(experts);
+    const offset = explain(round, length - 1, played);
+    const present = owner.roster.names.flatMap((name, i) =>
+      awake[(length - 1) * experts + i] > 0 ? [[name, played[i]]] : [],
+    );
+    this.latestOf.set(owner, { weights: Object.fromEntries(present), offset, trust });
   }
 }

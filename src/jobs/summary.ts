@@ -1,3 +1,4 @@
+import type { Alert } from "../engine/alerts.ts";
 import type { Shape } from "../engine/chunk.ts";
 import type { Settings } from "../engine/settings.ts";
 import type { Standing } from "../engine/standing.ts";
@@ -41,15 +42,29 @@ export interface Coverage {
   readonly baseline: number;
 }
 
-/** Scores of the quantile forecasts that this run scored. */
+/** Something simple that the combination is set beside. Its ratios are our loss over its, so that above 1 it won. */
+export interface Rival {
+  readonly kind: "average" | "median" | "expert" | "published";
+  /** Of the best single expert, for whom the baseline stands in where it is absent; or of a hub's own ensemble. */
+  readonly name?: string;
+  /** The scored rows that the figures cover, and its mean loss in them. */
+  readonly rounds: number;
+  readonly loss: number;
+  readonly relativeLoss: number | null;
+  /** The same with series counting alike, whatever their size. */
+  readonly typicalRelativeLoss: number | null;
+}
+
 export interface QuantileScores {
+  /** The scored rows that they cover: all, unless some were scored by release 0.1.0. */
+  readonly rounds: number;
   /** The mean weighted interval score: twice the mean pinball loss over the levels. */
   readonly wis: number;
   readonly baselineWis: number;
   readonly coverage: readonly Coverage[];
 }
 
-/** The account of one kind of forecast. Losses are means per scored round, and null while nothing is scored. */
+/** The account of one kind of forecast. Its `rounds` count rows. Losses are means per scored row, and null while nothing is scored. */
 export interface PartSummary {
   readonly part: string;
   readonly shape: Shape;
@@ -60,19 +75,20 @@ export interface PartSummary {
     readonly givenUp: number;
     /** Rows without any forecast. */
     readonly empty: number;
-    /** Rows that shared their time with the row before, and so its block. */
+    /** Rows that shared their time with the row before, and so its round. */
     readonly repeatedTimes: number;
   };
   readonly loss: number | null;
   readonly baselineLoss: number | null;
   /** Our loss over the baseline's. */
   readonly relativeLoss: number | null;
-  /** The geometric mean of that ratio over the series, in which small series count as much as large ones. */
+  /** The same with series counting alike, whatever their size. */
   readonly typicalRelativeLoss: number | null;
   /** The baseline's total loss less ours. */
   readonly lead: number;
   /** The worst of any series, in its own bad rounds. */
   readonly worstTrail: number;
+  readonly rivals: readonly Rival[];
   readonly experts: readonly ExpertSummary[];
   readonly series: readonly SeriesSummary[];
   readonly quantiles?: QuantileScores;
@@ -84,8 +100,10 @@ export interface DailyCounts {
   issued: number;
   /** Issued by an earlier run, and repeated as they were. */
   repeated: number;
-  /** Of those, rows whose experts' forecasts have changed since. */
+  /** Of those, rows whose experts' forecasts have changed, too late. */
   changed: number;
+  /** Pending forecasts whose experts have changed theirs, and that were issued anew. */
+  replaced: number;
   /** Issued by an earlier run at other quantile levels, and left out of the outputs. */
   otherLevels: number;
   /** Before what the state remembers, and left out of the outputs. */
@@ -94,8 +112,10 @@ export interface DailyCounts {
   outcomes: number;
   /** Outcomes that are kept for forecasts not made yet. */
   early: number;
-  /** Outcomes that differ from the one that was counted. */
+  /** Outcomes that differ from the one that was counted, and now count in its place. */
   revised: number;
+  /** Outcomes that differ too, but are too old to be counted anew. */
+  revisedTooLate: number;
   /** Outcomes that came after they were given up. */
   tooLate: number;
   /** Outcomes given up in this run. */
@@ -109,6 +129,16 @@ export interface Summary extends PartSummary {
   readonly reading: Reading;
   /** Further kinds of forecast in the same input, such as the intervals around points. */
   readonly otherParts: readonly PartSummary[];
+  readonly alerts: readonly Alert[];
   readonly daily?: DailyCounts;
   readonly notes: readonly string[];
+}
+
+export function relativeLossOf({ loss, baselineLoss }: Standing): number | null {
+  return baselineLoss > 0 ? loss / baselineLoss : null;
+}
+
+/** The order in which series are shown everywhere. Those with nothing to compare come last. */
+export function worstFirst<T extends Standing>(series: readonly T[]): T[] {
+  return series.toSorted((a, b) => (relativeLossOf(b) ?? -1) - (relativeLossOf(a) ?? -1));
 }

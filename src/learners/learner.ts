@@ -10,6 +10,8 @@ export interface RoundView {
   readonly series: number;
   /** How many rounds the series had before this one. */
   readonly number: number;
+  /** How many rows the series had before this round. */
+  readonly firstRow: number;
   /** How many rows it has. */
   readonly length: number;
   /** How many experts the series had when the round was issued. Those who joined later come after them. */

@@ -1,5 +1,4 @@
-import type { Loss } from "./loss.ts";
-import { type StepCost, SummedExposure } from "./summed-exposure.ts";
+import type { Cost, Loss } from "./loss.ts";
 
 /** Log loss counts a smaller probability as this one, so that a wrong 0 or 1 costs much, but not everything. */
 const FLOOR = 1e-15;
@@ -13,11 +12,11 @@ type Scorer = (forecast: Float64Array, at: number, width: number, outcome: numbe
 
 /** A loss with few possible outcomes, so that a step's cost is simply its largest excess over them. */
 function overOutcomes(score: Scorer, slope: Loss["slope"], countOutcomes: (width: number) => number): Loss {
-  const cost: StepCost = {
-    size({ width, baseline }, forecast) {
+  const cost: Cost = {
+    size(baseline, forecast, at, { width }) {
       let largest = 0;
       for (let outcome = countOutcomes(width) - 1; outcome >= 0; outcome--) {
-        largest = Math.max(largest, score(forecast, 0, width, outcome) - score(baseline, 0, width, outcome));
+        largest = Math.max(largest, score(forecast, at, width, outcome) - score(baseline, at, width, outcome));
       }
       return largest;
     },
@@ -25,7 +24,7 @@ function overOutcomes(score: Scorer, slope: Loss["slope"], countOutcomes: (width
   return {
     value: (forecast, at, { width, outcome }) => score(forecast, at, width, outcome[0]),
     slope,
-    createExposure: () => new SummedExposure(cost),
+    cost,
   };
 }
 
@@ -35,7 +34,13 @@ function forEvents(score: Scorer, slope: Loss["slope"]): Loss {
     refuses: (outcome) =>
       outcome === 0 || outcome === 1
         ? undefined
-        : `the outcome of an event is ${outcome}. Give 1 if it happened and 0 if not, or use --loss square`,
+        : {
+            cause: `the outcome of an event is ${outcome}`,
+            remedies: [
+              { advice: "Give 1 if it happened and 0 if not" },
+              { advice: "If it is a quantity", set: { loss: "square" } },
+            ],
+          },
   };
 }
 

@@ -1,7 +1,9 @@
-import { Allocation } from "../forecasters/allocation.ts";
 import type { Forecaster } from "../forecasters/forecaster.ts";
 import { BoundedGrader, LossGrader, TangentGrader } from "../forecasters/graders.ts";
 import { Weighted } from "../forecasters/weighted.ts";
+import { Allocation } from "../learners/allocation.ts";
+import type { Learner } from "../learners/learner.ts";
+import { RowByRow } from "../learners/row-by-row.ts";
 import type { Rule } from "../rules/rule.ts";
 import type { Context, Method } from "./method.ts";
 
@@ -12,13 +14,16 @@ export function weighted(rule: Rule, { loss, range, options }: Context, bounded 
 }
 
 /** Whether a method can produce forecasts of the context's shape. */
-export function suits(method: Method, shape: Context["shape"]): boolean {
-  const buildable = method.rule !== undefined || (shape !== "gains" && method.forecaster !== undefined);
-  return buildable && (method.shapes?.includes(shape) ?? true);
+export function suits({ rule, forecaster, learner, shapes }: Method, shape: Context["shape"]): boolean {
+  const buildable = rule !== undefined || (shape !== "gains" && (forecaster ?? learner) !== undefined);
+  return buildable && (shapes?.includes(shape) ?? true);
 }
 
-export function buildForecaster(method: Method, context: Context): Forecaster {
-  if (context.shape !== "gains" && method.forecaster) return method.forecaster(context);
-  const rule = (method as Required<Method>).rule(context);
-  return context.shape === "gains" ? new Allocation(rule) : weighted(rule, context, method.bounded);
+/** A method's learner for one pool. `priorOf` gives the starting weights of the pool's experts so far. */
+export function buildLearner(method: Method, context: Context, priorOf: () => Float64Array): Learner {
+  const rule = (): Rule => (method as Required<Method>).rule(context);
+  if (context.shape === "gains") return new Allocation(rule(), priorOf);
+  if (method.learner) return method.learner(context);
+  const forecaster = method.forecaster?.(context) ?? weighted(rule(), context, method.bounded);
+  return new RowByRow(forecaster, priorOf, context.loss, context.pool);
 }

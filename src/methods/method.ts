@@ -1,4 +1,6 @@
+import type { Problem } from "../base/errors.ts";
 import type { Forecaster } from "../forecasters/forecaster.ts";
+import type { Learner } from "../learners/learner.ts";
 import type { Loss } from "../losses/loss.ts";
 import type { Shape } from "../losses/shape.ts";
 import type { Rule } from "../rules/rule.ts";
@@ -17,8 +19,6 @@ export interface Context {
   /** The horizon T; NaN unless it was given or the method asks for it. */
   readonly rounds: number;
   readonly pool: boolean;
-  /** How many consecutive rows are forecast together, unless the input itself says so. */
-  readonly block: number;
   /** The quantile that point forecasts aim at under pinball loss. */
   readonly tau: number | undefined;
   /** The method that a wrapper's `inner` parameter names, if any. */
@@ -33,7 +33,7 @@ export interface Bounds {
   readonly worst?: number;
 }
 
-/** One entry of the table of methods. It needs a rule, a forecaster, or both. */
+/** One entry of the table of methods. It needs a rule, a forecaster or a learner; on forecasts the last of those wins. */
 export interface Method {
   readonly name: string;
   /** One line for the help. */
@@ -42,8 +42,10 @@ export interface Method {
   readonly parameters?: Readonly<Record<string, Parameter>>;
   /** Left out, it takes every shape. */
   readonly shapes?: readonly Shape[];
-  /** Its learner has many parts, none replaced except on resizing, and takes no prior: many series may take turns at one. */
-  readonly bulky?: boolean;
+  /** Raise it when a stored field changes its meaning. A state of another version is taken over, not continued. Default: 1. */
+  readonly version?: number;
+  /** Series are pooled by default, whatever the shape. */
+  readonly pools?: boolean;
   /** Its rule needs gains in [0, 1]. */
   readonly bounded?: boolean;
   /** Its prior is the mixture that it protects, so that it defaults to the baseline's weights. */
@@ -55,10 +57,12 @@ export interface Method {
   /** The most experts that it can weigh, if it has a limit of its own. */
   mostExperts?(context: Context): number;
   /** Why it cannot work with these settings, with the remedy, if it cannot. */
-  refuses?(context: Context): string | undefined;
+  refuses?(context: Context): Problem | string | undefined;
   /** Allocates by itself, and forecasts as a weighted mean. */
   rule?(context: Context): Rule;
-  /** Forecasts in its own way. */
+  /** Forecasts in its own way, row by row. */
   forecaster?(context: Context): Forecaster;
+  /** Forecasts in its own way, from whole batches. */
+  learner?(context: Context): Learner;
   bounds?(context: Context, prior: Float64Array): Bounds;
 }

@@ -76,7 +76,14 @@ const ridge: Method = {
   parameters: { lambda: positive("the penalty (default: self-tuned)"), prior },
   shapes: ["point"],
   refuses: ({ lossName }) =>
-    lossName === "square" ? undefined : `The method ridge needs square loss. Use auto for ${lossName} loss.`,
+    lossName === "square"
+      ? undefined
+      : {
+          cause: "The method ridge needs square loss",
+          remedies: [{ advice: `For ${lossName} loss`, set: { method: "auto" }, unset: ["lambda", "prior"] }],
+        },
+  // A row costs the square of this.
+  mostExperts: () => 500,
   forecaster: ({ options }) => new Ridge(options.lambda),
 };
 

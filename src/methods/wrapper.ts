@@ -1,3 +1,4 @@
+import type { Problem } from "../base/errors.ts";
 import { InnerRule } from "../rules/inner-rule.ts";
 import { exponentialWeights } from "./exponential-weights.ts";
 import type { Context, Method } from "./method.ts";
@@ -40,16 +41,28 @@ export function innerMostExperts(context: Context): number {
   return method.mostExperts?.(inside) ?? Infinity;
 }
 
-export function refusesInner(context: Context): string | undefined {
+export function refusesInner(context: Context): Problem | string | undefined {
   const [method, inside] = unwrap(context);
-  if (!method.rule) return `--inner needs a rule that weighs gains, which ${method.name} is not. Try ew or adahedge.`;
-  if (context.options.gradient !== undefined) return "An inner rule learns from plain gains. Leave --gradient out.";
-  return method.refuses?.(inside);
+  if (!method.rule) {
+    return {
+      option: "inner",
+      cause: `needs a rule that weighs gains, which ${method.name} is not`,
+      remedies: [{ advice: "For one that does", set: { inner: "adahedge" } }],
+    };
+  }
+  if (context.options.gradient === undefined) return method.refuses?.(inside);
+  return {
+    cause: "An inner rule learns from plain gains",
+    remedies: [{ advice: "To go on", unset: ["gradient"] }],
+  };
 }
 
 /** For wrappers that cannot work without R. */
-export function refusesUnbounded(context: Context): string | undefined {
+export function refusesUnbounded(context: Context): Problem | string | undefined {
   const objection = refusesInner(context);
   if (objection !== undefined || innerRegretOf(context, 2) !== undefined) return objection;
-  return `The inner rule ${context.inner?.name} has no proven bound on its regret. Give one with --inner-regret.`;
+  return {
+    cause: `The inner rule ${context.inner?.name} has no proven bound on its regret`,
+    remedies: [{ advice: "State one", choose: { option: "innerRegret" } }],
+  };
 }

@@ -1,61 +1,64 @@
 import { zeros } from "../base/vectors.ts";
+import type { Bet } from "./step.ts";
 
 /** An account serves about four times as many rounds as the one before it, so twelve reach past a hundred million. */
 const ACCOUNTS = 12;
-const RISK = ACCOUNTS;
-const TOTAL = ACCOUNTS + 1;
 
-/** Places that `CatchUp` takes at the start of a bet: each account's stake, the risk, and the sum of the stakes. */
-export const STAKES_WIDTH = ACCOUNTS + 2;
+function sumOf(stakes: Float64Array): number {
+  let total = 0;
+  for (let j = 0; j < ACCOUNTS; j++) total += stakes[j];
+  return total;
+}
 
 /**
  * The net's second stage: accounts that bet on the learner at halving rates. None can lose more than it holds,
  * and one of them grows quickly whenever the learner is better, so the net recovers even after it was drained.
  */
 export class CatchUp {
+  /** The bad round as it stood when it had last doubled. */
+  scale = 0;
+  /** All that was ever paid in. */
+  funded = 0;
   /** Balances are net of the stakes still pending, and `reserve` is their sum. */
-  readonly state = { scale: 0, reserve: 0, balances: zeros(ACCOUNTS) };
+  readonly balances = zeros(ACCOUNTS);
+  reserve = 0;
 
-  /** Tops the accounts up from their share of the budget each time a bad round has doubled. */
-  fund(badRound: number, share: number): void {
-    const { state } = this;
-    if (badRound === 0 || badRound < 2 * state.scale) return;
-    const deposit = share * (badRound - state.scale);
-    for (let j = 0; j < ACCOUNTS; j++) state.balances[j] += deposit / ACCOUNTS;
-    state.reserve += deposit;
-    state.scale = badRound;
+  /** Tops the accounts up to this many bad rounds, but never lets them hold more than the cushion can pay. */
+  fund(badRound: number, share: number, cushion: number): void {
+    const { balances } = this;
+    if (badRound >= 2 * this.scale) this.scale = badRound;
+    const deposit = share * this.scale - this.funded;
+    if (deposit > 0) {
+      for (let j = 0; j < ACCOUNTS; j++) balances[j] += deposit / ACCOUNTS;
+      this.funded = share * this.scale;
+      this.reserve += deposit;
+    }
+    if (this.reserve > cushion && cushion > 0) {
+      for (let j = 0; j < ACCOUNTS; j++) balances[j] *= cushion / this.reserve;
+      this.reserve = cushion;
+    }
   }
 
-  /** Stakes on a step that can cost at most `risk`, and returns the share of it that the accounts pay for. */
-  stake(risk: number, bet: Float64Array): number {
-    const { state } = this;
-    const { balances } = state;
-    if (state.scale === 0 || !(risk > 0 && risk < Infinity)) return 0;
+  /** Writes each account's stake on a step that can cost at most `risk`, and returns the share of it that they pay for. */
+  stake(risk: number, stakes: Float64Array): number {
+    const { balances } = this;
     const fastest = 1 / (2 * risk);
-    let total = 0;
-    for (let j = 0, rate = 1 / state.scale; j < ACCOUNTS; j++, rate /= 2) {
-      bet[j] = balances[j] * Math.min(rate, fastest);
-      balances[j] -= bet[j] * risk;
-      total += bet[j];
+    for (let j = 0, rate = 1 / this.scale; j < ACCOUNTS; j++, rate /= 2) {
+      stakes[j] = balances[j] * Math.min(rate, fastest);
+      balances[j] -= stakes[j] * risk;
     }
-    state.reserve -= total * risk;
-    bet[RISK] = risk;
-    bet[TOTAL] = total;
-    return Math.min(1, total);
+    this.reserve = sumOf(balances);
+    return Math.min(1, sumOf(stakes));
   }
 
-  /** Returns the stakes, with what the step won. `granted` is the share of their step that was taken. */
-  settle(bet: Float64Array, won: number, granted: number): void {
-    if (bet[TOTAL] === 0) return;
-    const { balances } = this.state;
+  /** Returns the stakes, with what the step won. */
+  settle({ stakes, risk, rest, granted, advantage }: Bet): void {
+    const { balances } = this;
+    const won = rest * advantage;
     // Stakes beyond the whole step bought nothing, so they win nothing.
-    const payout = bet[TOTAL] > 1 && won > 0 ? 0 : granted * Math.max(won, -bet[RISK]);
-    let reserve = 0;
-    for (let j = 0; j < ACCOUNTS; j++) {
-      balances[j] += bet[j] * (bet[RISK] + payout);
-      reserve += balances[j];
-    }
-    this.state.reserve = reserve;
+    const payout = sumOf(stakes) > 1 && won > 0 ? 0 : granted * Math.max(won, -risk);
+    for (let j = 0; j < ACCOUNTS; j++) balances[j] += stakes[j] * (risk + payout);
+    this.reserve = sumOf(balances);
   }
 }
 

@@ -1,33 +1,21 @@
-// What a worker thread can be asked to do. Each thread holds one shard or one history.
+// A worker thread holds one history, and runs trials of a comparison on it.
 import { parentPort } from "node:worker_threads";
 import { type History, runTrial, type Trial, type TrialResult } from "../analysis/compare/trial.ts";
-import { SafehedgeError } from "../base/errors.ts";
-import type { Closed } from "../jobs/run.ts";
-import { type Parcel, type Reply, Shard, type ShardSettings } from "../jobs/threads/shard.ts";
+import { type Problem, SafehedgeError } from "../base/errors.ts";
 
-let shard: Shard | undefined;
+/** A refusal loses its class between threads, so it is returned as its problems. */
+export type Reply = TrialResult | { readonly problems: readonly Problem[] };
+
 let history: History | undefined;
 
-const tasks = {
-  begin(settings: ShardSettings): void {
-    shard = new Shard(settings);
-  },
-  forecast: (parcel: Parcel): Reply => (shard as Shard).forecast(parcel),
-  close: (): Closed[] => (shard as Shard).close(),
-  /** A refusal loses its class between threads, so it is returned as its message. */
-  trial(wanted: Trial, given: History | undefined): TrialResult | string {
-    history = given ?? history;
-    try {
-      return runTrial(history as History, wanted);
-    } catch (error) {
-      if (error instanceof SafehedgeError) return error.message;
-      throw error;
-    }
-  },
-};
+function answer(trial: Trial, given: History | undefined): Reply {
+  history = given ?? history;
+  try {
+    return runTrial(history as History, trial);
+  } catch (error) {
+    if (error instanceof SafehedgeError) return { problems: error.problems };
+    throw error;
+  }
+}
 
-export type Tasks = typeof tasks;
-
-parentPort?.on("message", ([task, given]: [keyof Tasks, unknown[]]) => {
-  parentPort?.postMessage(Reflect.apply(tasks[task], undefined, given));
-});
+parentPort?.on("message", ([trial, given]: Parameters<typeof answer>) => parentPort?.postMessage(answer(trial, given)));

@@ -1,7 +1,17 @@
 import { figure, percent } from "../base/text.ts";
 import type { HistoryRecorder, Recording } from "../jobs/history/recorder.ts";
 import type { PartSummary, Summary } from "../jobs/summary.ts";
-import { baselineName, dailyNotes, methodText, promiseLines, relative, roundNotes, verdict } from "../jobs/words.ts";
+import {
+  alertLines,
+  baselineName,
+  dailyNotes,
+  methodText,
+  promiseLines,
+  relative,
+  rivalLines,
+  roundNotes,
+  verdict,
+} from "../jobs/words.ts";
 import type { Reading } from "../layouts/dataset.ts";
 import { axesOf, originOf } from "./origin.ts";
 import { edgeOf, ranking } from "./ranking.ts";
@@ -29,7 +39,7 @@ function expertRanking(part: PartSummary, recorder: HistoryRecorder): Ranking {
     `Loss as a multiple of the loss of ${baseline}, so below 1 is better.${
       partial ? " Each expert is measured on its own rounds only, so a few rounds can flatter it." : ""
     }`,
-    ["Relative loss", `Mean ${settings.loss} loss`, "Rounds", "Mean weight"],
+    ["Relative loss", `Mean ${settings.loss} loss`, "Forecasts", "Mean weight"],
     [
       row("the combined forecast", "ours", part.loss, part.relativeLoss, rounds.scored),
       row(baseline, "baseline", part.baselineLoss, part.baselineLoss ? 1 : null, rounds.scored),
@@ -71,7 +81,7 @@ function termsOf({ shape, settings }: PartSummary, reading: Reading): Terms {
 function chapterOf(part: PartSummary, reading: Reading, recorder: HistoryRecorder, share: number): Chapter {
   return {
     verdict: verdict(part),
-    sentences: promiseLines(part),
+    sentences: [...rivalLines(part), ...promiseLines(part)],
     terms: termsOf(part, reading),
     rankings: part.rounds.scored > 0 ? [expertRanking(part, recorder)] : [],
     tables: intervalScores(part),
@@ -89,11 +99,14 @@ export function combineReport(summary: Summary, recording: Recording, command: s
     .filter(({ part, index }) => index === 0 || part.series.length > 0);
   const notes = [
     ...roundNotes(summary),
-    ...(daily ? [...dailyNotes(daily), "The charts show this run only."] : []),
+    ...(daily
+      ? [...dailyNotes(daily), "The charts show this run, and the rounds before it that can still be revised."]
+      : []),
     ...summary.notes,
   ];
   return {
     ...originOf(reading, methodText(summary), notes),
+    alerts: alertLines(summary.alerts),
     chapters: parts.map(({ part, index }) => ({
       heading: index > 0 ? `Also combined, under its own promise: ${part.part}` : undefined,
       ...chapterOf(part, reading, recording.parts[index], 1 / parts.length),

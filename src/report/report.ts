@@ -7,6 +7,7 @@ import type { Shape } from "../losses/shape.ts";
 export interface Report {
   /** The input's name. */
   readonly title: string;
+  readonly alerts?: readonly string[];
   /** One for each kind of forecast in the input, the headline first. */
   readonly chapters: readonly Chapter[];
   /** How the input was read, as pairs of a heading and its text. */

@@ -1,6 +1,6 @@
 import { counted } from "../base/text.ts";
 import type { HistoryRecorder, Resolution } from "../jobs/history/recorder.ts";
-import type { PartSummary, SeriesSummary } from "../jobs/summary.ts";
+import { type PartSummary, relativeLossOf, type SeriesSummary, worstFirst } from "../jobs/summary.ts";
 import { baselineName, forecastText, promiseLines, verdict } from "../jobs/words.ts";
 import { takeWithin } from "./packing.ts";
 import type { Chapter, Detail, Listing, Overview, SeriesRow } from "./report.ts";
@@ -13,25 +13,22 @@ const MANY_SERIES = 100;
 const MOST_BARS = 200;
 const MOST_NEXT = 12;
 
-function relativeLoss({ loss, baselineLoss }: SeriesSummary): number {
-  return baselineLoss > 0 ? loss / baselineLoss : Number.NaN;
-}
-
-/** A series without a ratio comes last. */
-function worstFirst(series: readonly SeriesSummary[]): SeriesSummary[] {
-  const rank = (one: SeriesSummary): number => (one.baselineLoss > 0 ? relativeLoss(one) : -1);
-  return series.toSorted((a, b) => rank(b) - rank(a));
-}
-
 function rowOf(one: SeriesSummary): SeriesRow {
   const short = (value: number): number => Number(value.toPrecision(5));
   const [favourite] = Object.entries(one.weights).reduce((a, b) => (b[1] > a[1] ? b : a), ["", -Infinity]);
   const lead = one.badRound > 0 ? one.lead / one.badRound : 0;
-  return [one.name, one.scored, short(relativeLoss(one)), short(lead), short(one.worstTrail), favourite];
+  return [
+    one.name,
+    one.scored,
+    short(relativeLossOf(one) ?? Number.NaN),
+    short(lead),
+    short(one.worstTrail),
+    favourite,
+  ];
 }
 
 function overviewOf(ordered: readonly SeriesSummary[], bytes: number): Overview {
-  const ratios = ordered.map(relativeLoss).filter(Number.isFinite);
+  const ratios = ordered.flatMap((one) => relativeLossOf(one) ?? []);
   const bars = Math.min(ratios.length, MOST_BARS);
   const rankOf = (bar: number): number => Math.round((bar * (ratios.length - 1)) / Math.max(1, bars - 1));
   return {
@@ -81,7 +78,7 @@ function sentenceOf(part: PartSummary, one: SeriesSummary): string {
     series: [one],
     lead: one.lead,
     worstTrail: one.worstTrail,
-    relativeLoss: one.baselineLoss > 0 ? relativeLoss(one) : null,
+    relativeLoss: one.baselineLoss > 0 ? (relativeLossOf(one) ?? Number.NaN) : null,
     rounds: { ...part.rounds, scored: one.scored },
   };
   return [verdict(alone), ...promiseLines(alone).slice(1)].join(" ");

@@ -10,8 +10,6 @@ import type { StateTree } from "../base/state.ts";
 export interface Feedback {
   gains: Float64Array;
   awake: Float64Array;
-  /** If true, every activity is 1. */
-  allAwake?: boolean;
   /** The gain of the weights that were proposed for this round. */
   own: number;
   scale: number;
@@ -27,8 +25,6 @@ export interface Rule {
    * A sum of 0 means that the rule has no view on the experts who are awake.
    */
   weigh(awake: Float64Array, weights: Float64Array): number;
-  /** A shortcut for when all are fully awake: writes the weighted mean of the values to `into[0]`, or returns false. */
-  mixAll?(values: Float64Array, into: Float64Array): boolean;
   update(feedback: Feedback): void;
 }
 

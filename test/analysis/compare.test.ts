@@ -30,7 +30,11 @@ describe("compare", () => {
       expect(entry.curve.lead.at(-1)).toBeCloseTo(baselineLoss - entry.loss * scored, 6);
       expect(entry.curve.lead.length).toBeLessThanOrEqual(200);
       if (entry.hindsight) continue;
-      const { loss, worstTrail } = backtest(data, { delay: 2, method: entry.name }).standings.get("");
+      const { loss, worstTrail } = backtest(data, {
+        delay: 2,
+        method: entry.name,
+        net: entry.name === "auto",
+      }).standings.get("");
       expect([entry.loss, entry.worstTrail]).toEqual([loss / scored, worstTrail]);
     }
   });
@@ -75,14 +79,14 @@ describe("compare", () => {
 
   test("hands a parameter to the methods that take it", () => {
     const result = compare(data, { methods: ["ew", "mlpol"], eta: 0.01, oracles: false });
-    const { loss, scored } = backtest(data, { method: "ew", eta: 0.01 }).standings.get("");
+    const { loss, scored } = backtest(data, { method: "ew", eta: 0.01, net: false }).standings.get("");
     expect(entryOf(result, "ew").loss).toBe(loss / scored);
     expect(result.skipped).toEqual([]);
   });
 
   test.each([
-    [{ methods: ["mlpol"], eta: 1 }, /None of the compared methods takes --eta/],
-    [{ eta: -1 }, /--eta must be a number above 0/],
+    [{ methods: ["mlpol"], eta: 1 }, /eta is for none of the compared methods/],
+    [{ eta: -1 }, /option eta must be a number above 0/],
     [{ methods: ["nope"] }, /no method "nope"/],
     [{ methods: [] }, /at least one method/],
     [{ methods: ["ridge"], loss: "absolute" }, /needs square loss/],

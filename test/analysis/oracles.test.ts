@@ -123,6 +123,6 @@ test("the average stands in for an absent expert, and each series has its own be
 
 test("what cannot be done is refused", () => {
   expect(() => oracle(operaData, "best")).toThrow(/no oracle "best"/);
-  expect(() => oracle(operaData, "shifting", { switches: -1 })).toThrow(/--switches must be a whole number/);
+  expect(() => oracle(operaData, "shifting", { switches: -1 })).toThrow(/option switches must be a whole number/);
   expect(() => oracle(simulate({ rounds: 2, experts: 501 }), "convex")).toThrow(/would take too long/);
 });

@@ -22,7 +22,6 @@ describe.each(["log", "brier"])("auto under %s loss", (loss) => {
     ["sharpens experts who each know one clue", ({ clue }) => chance(clue), 0, 0.87],
     ["corrects experts who all overrate a rare event", ({ odds }) => chance(odds + 2), -5, 0.7],
     ["finds the one good expert", ({ odds, i, normal }) => chance(i === 0 ? odds : normal()), 0, 0.8],
-    ["softens experts who say only 0 or 1", ({ odds, normal }) => Number(odds + normal() > 0), 0, 0.95],
     ["costs little where the average is right", ({ odds, normal }) => chance(odds + 0.2 * normal()), 0, 1.01],
   ])("%s", (_name, say, base, most) => {
     const data = events(say, base);

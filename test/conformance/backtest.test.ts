@@ -37,9 +37,9 @@ describe.each(forecasters)("$title", ({ data, options, method, shape, width, exp
     expect(after).toEqual(before);
   });
 
-  test("a run on a prefix is the prefix of the run, to the bit", () => {
+  test("a run on whole rounds at the start is the start of the run, to the bit", () => {
     const whole = backtest(data, { ...options, block: 3 }).combined;
-    for (const count of [1, 9, 50]) {
+    for (const count of [3, 9, 51]) {
       expect(backtest(rows(count), { ...options, block: 3 }).combined).toEqual(whole.slice(0, count * width));
     }
   });

@@ -45,6 +45,7 @@ describe.each(forecasters)("$title", ({ data, options, form, shape, loss }) => {
       const actual = outcomes.reduce((worst, next) => (harm(next) > harm(worst) ? next : worst));
       combiner.observe(id, actual);
       audit.add(...losses(actual));
+      audit.check();
     }
     expect(audit.worstTrail).toBeLessThanOrEqual(0.5);
     expect(combiner.standing().worstTrail).toBeCloseTo(audit.worstTrail, 9);

@@ -1,7 +1,4 @@
-import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { restoreCombiner } from "../../src/index.ts";
-import { statusOf } from "../../src/jobs/daily/status.ts";
 import { draws, simulate } from "../support/simulate.ts";
 import { combineFiles, csv, readLines } from "../support/tables.ts";
 
@@ -14,17 +11,11 @@ function long(rounds) {
   return csv([HEADER.trim().split(","), ...forecasts.map((said, time) => [time, actual[time], ...said])]);
 }
 
-test("a forecast is repeated as issued, with its weights, even if the experts changed theirs", async () => {
+test("a scored forecast is repeated as issued, with its weights, even if the experts changed theirs", async () => {
   const first = await start();
-  const again = await combineFiles(FIRST.replace("3,,1,3", "3,,100,300"), { state: first.state });
+  const again = await combineFiles(FIRST.replace("2,1,1,3", "2,1,2,5"), { state: first.state });
   expect([again.rows, again.weights, again.state]).toEqual([first.rows, first.weights, first.state]);
   expect(again.summary.daily).toMatchObject({ issued: 0, repeated: 3, changed: 1 });
-});
-
-test("a revised outcome is reported and never counted", async () => {
-  const { state } = await start();
-  const revised = await combineFiles(FIRST.replace("2,1,", "2,50,"), { state });
-  expect([revised.summary.daily.revised, revised.state]).toEqual([1, state]);
 });
 
 test("an outcome is given up after the patience, and never scored when it turns up", async () => {
@@ -52,18 +43,20 @@ test("a row without forecasts can still be forecast in a later run, with an outc
 test("rows older than the window are counted and left out, and the state does not grow", async () => {
   const [short, file] = [await combineFiles(long(1000), { state: null }), long(30_000)];
   const { state } = await combineFiles(file, { state: null });
-  expect(state.join().length).toBe(short.state.join().length);
+  // Only the digits of its totals may differ.
+  expect(state.join().length).toBeLessThan(1.03 * short.state.join().length);
   const again = await combineFiles(file, { state });
   expect([again.rows.length, again.summary.daily.older]).toEqual([65, 30_000 - 65]);
 });
 
-test("a pooled series that comes after the pool has moved on is left out, not shown the future", async () => {
+test("a pooled series that comes after the pool has moved on is forecast as of its own moment, not shown the future", async () => {
   const { state } = await combineFiles("series,time,actual,a,b\nx,1,1,1,3\nx,2,1,1,3\nx,3,1,1,3\n", {
     pool: true,
     state: null,
   });
   const { rows, summary } = await combineFiles("series,time,actual,a,b\ny,1,1,1,3\ny,3,,1,3\n", { pool: true, state });
-  expect([rows.map(({ time }) => time), summary.daily.older]).toEqual([["3"], 1]);
+  const whole = "series,time,actual,a,b\nx,1,1,1,3\nx,2,1,1,3\nx,3,1,1,3\ny,1,1,1,3\ny,3,,1,3\n";
+  expect([rows, summary.daily.older]).toEqual([(await combineFiles(whole)).rows.slice(3), 0]);
 });
 
 test("a growing file of outcomes is not called unmatched because one old forecast is still pending", async () => {
@@ -93,15 +86,19 @@ test("where times repeat, other forecasts for a complete time are changes, and f
   const { state } = await combineFiles(rows, { state: null });
   const further = await combineFiles(`${HEADER}2,,1,6\n`, { state });
   const changed = await combineFiles(`${HEADER}2,,2,5\n2,,2,6\n`, { state: further.state });
-  expect([further.summary.daily, changed.summary.daily]).toMatchObject([{ issued: 1 }, { issued: 0, changed: 2 }]);
+  expect([further.summary.daily, changed.summary.daily]).toMatchObject([{ issued: 1 }, { issued: 0, replaced: 2 }]);
 });
 
 test("a forgotten --actual is refused, and newcomers are named", async () => {
   const layout = { actual: "sold" };
   const { state } = await combineFiles("series,time,sold,a\nx,1,1,1\n", { layout, state: null });
   const today = "series,time,sold,a,b\ny,2,1,1,3\n";
-  await expect(combineFiles(today, { state })).rejects.toThrow('--actual "sold"');
-  expect((await combineFiles(today, { layout, state })).summary.notes.join()).toMatch(/New series.*: y.*experts.*: b/);
+  await expect(combineFiles(today, { state })).rejects.toThrow('actual: "sold"');
+  expect((await combineFiles(today, { layout, state })).summary.alerts).toMatchObject([
+    { kind: "series-vanished", series: "x" },
+    { kind: "series-appeared", series: "y" },
+    { kind: "expert-appeared", expert: "b" },
+  ]);
 });
 
 test("outcomes that match no series are reported", async () => {
@@ -117,7 +114,7 @@ test("without times, the growing file works and anything else is refused", async
   const { state } = await combineFiles("actual,a,b\n1,1,3\n,1,4\n", { state: null });
   expect((await combineFiles(file, { state })).combined).toEqual((await combineFiles(file)).combined);
   for (const part of ["actual,a,b\n,1,5\n", "actual\n1\n2\n"])
-    await expect(combineFiles(part, { state })).rejects.toThrow("--time");
+    await expect(combineFiles(part, { state })).rejects.toThrow("column of times");
 });
 
 test("styles are remembered for a file too short to show them", async () => {
@@ -137,8 +134,8 @@ test("intervals resume with their points", async () => {
 });
 
 test.each([
-  [FIRST, { budget: 2 }, "--budget 1, where this run has --budget 2"],
-  [FIRST, { method: "mlpol" }, "--method auto"],
+  [FIRST, { loss: "absolute" }, 'loss "square", where this run has loss "absolute"'],
+  [FIRST, { baseline: "median" }, "leave out the option baseline"],
   ["series,time,actual,a\nx,4,1,1\n", {}, "no series column"],
   ["time,actual,a\n2024-01-01,1,1\n", {}, "times as numbers"],
   ["time,quantile,actual,a\n4,0.5,1,1\n", {}, "point forecasts"],
@@ -147,7 +144,7 @@ test.each([
 });
 
 test("a method that needs a horizon must be given one", () =>
-  expect(start({ method: "phased-aggression" })).rejects.toThrow("--rounds"));
+  expect(start({ method: "phased-aggression" })).rejects.toThrow("option rounds"));
 
 test("any changed character, lost line or newer format is refused", async () => {
   const { state } = await start();
@@ -159,35 +156,5 @@ test("any changed character, lost line or newer format is refused", async () => 
     expect(() => readLines(changed.split("\n")), `at ${at}`).toThrow(/damaged|newer/);
   }
   for (const lost of state.keys()) expect(() => readLines(state.toSpliced(lost, 1))).toThrow("damaged");
-  expect(() => readLines([state[0].replace('"format":1', '"format":2')])).toThrow("Upgrade safehedge");
-});
-
-test.each(["points", "quantiles"])(
-  "the stored format 1 state of %s opens whole, and continues as it did",
-  async (name) => {
-    const read = (file) => readFileSync(`test/fixtures/state-format-1/${name}${file}`, "utf8");
-    const state = read(".state").trim().split("\n");
-    const { options, status, next, combined } = JSON.parse(read(".json"));
-    // Weights are worked out from the state, not stored, so their last digit may change.
-    const closeTo = (weights) =>
-      Object.fromEntries(Object.entries(weights).map(([key, weight]) => [key, expect.closeTo(weight, 12)]));
-    expect(JSON.parse(JSON.stringify(statusOf(readLines(state), "It").series))).toEqual(
-      status.map((series) => ({ ...series, weights: closeTo(series.weights) })),
-    );
-    expect((await combineFiles(next, { ...options, state })).combined).toEqual(
-      combined.map((value) => expect.closeTo(value, 9)),
-    );
-  },
-);
-
-test("the stored format 1 snapshot opens whole, and continues as it did", () => {
-  const { snapshot, standing, pending, value } = JSON.parse(
-    readFileSync("test/fixtures/state-format-1/snapshot.json", "utf8"),
-  );
-  const combiner = restoreCombiner(snapshot);
-  expect([combiner.standing(), combiner.pending(), combiner.predict([30, 31, 33]).value]).toEqual([
-    standing,
-    pending,
-    expect.closeTo(value, 9),
-  ]);
+  expect(() => readLines([state[0].replace('"format":2', '"format":3')])).toThrow("Upgrade safehedge");
 });

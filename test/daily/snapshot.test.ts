@@ -1,6 +1,6 @@
 import { expect, test, vi } from "vitest";
 import { encodeNumbers } from "../../src/base/encoding.ts";
-import { seal } from "../../src/engine/snapshot.ts";
+import { seal } from "../../src/engine/state/seal.ts";
 import { createCombiner, restoreCombiner } from "../../src/index.ts";
 
 function snapshot() {
@@ -14,6 +14,8 @@ test("a snapshot with any changed character is refused", () => {
   const text = JSON.stringify(snapshot());
   for (const { index } of text.matchAll(/(?<="[^",:]*)\w|[1-9]/g)) {
     const changed = text.slice(0, index) + (text[index] === "7" ? "8" : "7") + text.slice(index + 1);
+    // The seventeenth digit of a number may not matter.
+    if (JSON.stringify(JSON.parse(changed)) === text) continue;
     expect(() => restoreCombiner(JSON.parse(changed)), `at ${index}`).toThrow(/damaged|newer/);
   }
   expect(() => restoreCombiner(text)).toThrow("JSON.parse");
@@ -21,13 +23,12 @@ test("a snapshot with any changed character is refused", () => {
 
 test("a snapshot whose parts do not fit together is refused, whatever its checksum", () => {
   const { checksum: _checksum, ...whole } = snapshot();
-  const { track, settings } = whole;
+  const { account } = whole;
   for (const change of [
-    { settings: { ...settings, method: "auto" } },
-    { track: { ...track, experts: ["a"] } },
-    { track: { ...track, numbers: `${track.numbers}!` } },
-    { track: { ...track, pending: [{ numbers: "" }] } },
-    { track: undefined },
+    { account: { ...account, experts: ["a"] } },
+    { account: { ...account, net: { ...account.net, balances: `${account.net.balances}!` } } },
+    { account: { ...account, pending: [{ ...account.pending[0], rows: "" }] } },
+    { account: undefined },
     { experts: ["a"] },
   ]) {
     expect(() => restoreCombiner(seal({ ...whole, ...change })), Object.keys(change)[0]).toThrow("damaged");

@@ -141,5 +141,7 @@ test("status shows weights, lead, cushion and what is pending", () => {
   const job = workspace({ "in.csv": "time,actual,a,b\n2024-01-01,1,1,3\n2024-01-02,,1,3\n" });
   const [{ weights, lead, cushion, next }] = JSON.parse(job.ok("combine in.csv --state state --json")).series;
   expect(JSON.parse(job.ok("status state --json")).series).toMatchObject([{ weights, lead, cushion, awaiting: next }]);
-  expect(job.ok("status state")).toMatch(/Lead.*Cushion.*Weights.*2024-01-02/s);
+  expect(job.ok("status state")).toMatch(
+    /Pending.*2024-01-02.*Weights.*Lately +2024-01-01: loss 1, where the average had 1.*Lead.*Cushion/s,
+  );
 });

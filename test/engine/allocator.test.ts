@@ -71,12 +71,12 @@ test.each([
 test.each([
   [undefined, /experts must be/],
   [{ experts: ["a", "a"] }, /twice/],
-  [{ experts, method: "ew" }, /Give --rounds/],
+  [{ experts, method: "ew" }, /use the option rounds/],
   [{ experts, method: "median" }, /does not work on gains/],
-  [{ experts, delay: 1 }, /--delay is for forecasts/],
+  [{ experts, delay: 1 }, /option delay is for forecasts/],
   [{ experts, losses: "yes" }, /true or false/],
   [{ experts, baseline: "c" }, /"c", which is not an expert/],
-  [{ experts, range: [-1e308, 1e308] }, /--range must be/],
+  [{ experts, range: [-1e308, 1e308] }, /option range must be/],
 ])("the options %j are refused", (options, message) => {
   expect(() => createAllocator(options)).toThrow(message);
   expect(() => createAllocator(options)).toThrow(SafehedgeError);

@@ -108,7 +108,7 @@ test("a snapshot shares nothing with the combiner, and a damaged or newer one is
   const combiner = trained({ baseline: { a: 1, b: 3 } });
   const snapshot = combiner.snapshot();
   snapshot.settings.baseline.a = 5;
-  expect(combiner.predict([0, 4]).baseline).toBe(3);
+  expect(combiner.predict([10, 14]).baseline).toBe(13);
   expect(refusalOf(() => restoreCombiner(snapshot))).toMatch(/^state: .*checksum/);
   expect(refusalOf(() => restoreCombiner({ ...snapshot, format: 99 }))).toMatch(/^state: .*newer/);
   expect(refusalOf(() => restoreCombiner(null))).toMatch(/^state: /);

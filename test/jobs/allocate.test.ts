@@ -54,13 +54,13 @@ test("row numbers and text are left out with a reason, and an expert may be call
 
 test("a watcher sees each round with its time", async () => {
   const seen = [];
-  const watch = () => ({ scored: (track, _round, ticket) => seen.push([ticket.time, track.score.rounds]) });
+  const watch = () => ({ scored: (round) => seen.push([round.time[0], round.owner.totals.rows]) });
   await run("time,a,b\n20,1,0\n10,0,1\n", { watch });
   expect(seen.flat()).toEqual([10, 1, 20, 2]);
 });
 
 test.each([
-  ["a,b\n1,0\n0,1.5\n", {}, /gains.csv, row 3, expert "b": 1.5 is outside the range 0 to 1.*--range/],
+  ["a,b\n1,0\n0,1.5\n", {}, /gains.csv, row 3, expert "b": 1.5 is outside the range 0 to 1.*option range/],
   ["a,b\n1,0\n,1\n", {}, /row 3, expert "a": the number is missing/],
   ["a,b\n1,0\n0.5o,1\n", {}, /row 3.*"a"/],
   ["time,a,b\n1,1,0\n2,0,1\n1,0,1\n", {}, /rows 1 and 3 below the header have the same time/],

@@ -40,9 +40,9 @@ test("the text marks hindsight, and gives each reason for skipping once", async 
       [0.25, 0.75].map((quantile) => ({ time, model, quantile, value: value + 4 * quantile - 2, actual })),
     ),
   );
-  const text = comparisonText(await compareCsv(rows));
+  const text = comparisonText(await compareCsv(rows, { pool: true }));
   expect(text).toMatch(/^ +best convex mix \(hindsight\)/m);
   expect(text).toMatch(/^ +\d+ +auto /m);
-  expect(text).toMatch(/^Skipped prod, fpl, .*--rounds\.$/m);
+  expect(text).toMatch(/^Skipped prod, fpl, .*rounds to expect.*\.$/m);
   expect(text).toMatch(/^Skipped ridge: The method does not work on quantile forecasts\.$/m);
 });

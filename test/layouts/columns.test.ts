@@ -78,7 +78,7 @@ describe("series that are not recognised", () => {
       "without times": beside("Filiale", (i) => (i < 14 ? "north" : "south"), 1),
       "in a long table": "Filiale,time,model,value,actual\nn,1,a,1,1\ns,1,a,2,1\n",
     }),
-  )("%s are refused, naming the option", (_, file) => expect(run(file)).rejects.toThrow(/--series|give series/));
+  )("%s are refused, naming the option", (_, file) => expect(run(file)).rejects.toThrow(/option series|give series/));
 
   test("the flag settles it, and keys are written back as they were", async () => {
     const result = await run(

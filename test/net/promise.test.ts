@@ -2,15 +2,27 @@ import fc from "fast-check";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { createAllocator, createCombiner } from "../../src/index.ts";
 import { Ledger } from "../../src/net/ledger.ts";
+import { Totals } from "../../src/net/totals.ts";
 import { Audit } from "../support/promise.ts";
 import { scripted } from "../support/scripted.ts";
 import { draws } from "../support/simulate.ts";
 
+const LEVELS = [0.1, 0.5, 0.9];
+const pinball = (forecast, actual, tau) => Math.max((1 - tau) * (forecast - actual), tau * (actual - forecast));
+const EVENT = { say: (_value, uniform) => uniform() ** 2, happen: (chosen, baseline) => Number(chosen > baseline) };
+
 const LOSSES = {
-  square: (forecast, actual) => (forecast - actual) ** 2,
-  absolute: (forecast, actual) => Math.abs(forecast - actual),
-  percentage: (forecast, actual) => Math.abs((forecast - actual) / actual),
-  pinball: (forecast, actual) => Math.max(0.1 * (forecast - actual), 0.9 * (actual - forecast)),
+  square: { score: (forecast, actual) => (forecast - actual) ** 2 },
+  absolute: { score: (forecast, actual) => Math.abs(forecast - actual) },
+  percentage: { score: (forecast, actual) => Math.abs((forecast - actual) / actual) },
+  pinball: { score: (forecast, actual) => pinball(forecast, actual, 0.9), options: { loss: "pinball", tau: 0.9 } },
+  quantiles: {
+    score: (forecast, actual) => LEVELS.reduce((total, tau, k) => total + pinball(forecast[k], actual, tau), 0),
+    options: { levels: LEVELS },
+    say: (value, uniform) => LEVELS.map((_, k) => value + k * Math.abs(value) * uniform() * 1e-3),
+  },
+  log: { ...EVENT, score: (chance, actual) => -Math.log(Math.max(1e-15, actual === 1 ? chance : 1 - chance)) },
+  brier: { ...EVENT, score: (chance, actual) => (chance - actual) ** 2 },
 };
 
 const LEARNERS = {
@@ -30,42 +42,56 @@ const scenarios = fc.record({
   level: fc.constantFrom(0, 1, -50, 1e9),
   scale: fc.constantFrom(1e-6, 1, 1e6),
   heavyTails: fc.boolean(),
-  /** How often the outcome is chosen after seeing the forecast. */
+  /** How often the outcome is chosen after seeing the forecast, to hurt it, or at first to flatter it. */
   spite: fc.constantFrom(0, 0.5, 1),
+  flattery: fc.constantFrom(0, 0, 20),
+  /** The most rows in a round, and the most that are pending, which makes rounds overlap. */
+  mostRows: fc.constantFrom(1, 1, 4, 12),
   mostPending: fc.constantFrom(1, 1, 3, 30),
 });
 
 /** Plays a scenario with sleeping experts, and outcomes that come in any order or never. */
-function worstTrail({ seed, loss, learner, baseline, budget, level, scale, heavyTails, spite, mostPending }) {
+function worstTrail(scenario) {
+  const { seed, loss, learner, baseline, budget, level, scale, heavyTails, spite, flattery, mostRows, mostPending } =
+    scenario;
   const { uniform, normal } = draws(seed);
   const wild = () => scale * (heavyTails ? Math.tan(Math.PI * (uniform() - 0.5)) ** 3 : normal());
+  const { score, options = { loss }, say = (value) => value, happen = (value) => value } = LOSSES[loss];
   const method = LEARNERS[learner](wild);
-  const tau = loss === "pinball" ? 0.9 : undefined;
-  const combiner = createCombiner({ experts: ["a", "b", "c"], method, loss, tau, baseline, budget });
+  const combiner = createCombiner({ experts: ["a", "b", "c"], method, ...options, baseline, budget });
   const audit = new Audit();
   const pending = [];
-  for (let round = 0; round < 150; round++) {
-    const said = [0, 1, 2].map((i) => (i !== round % 3 && uniform() < 0.3 ? null : level + wild()));
-    pending.push(combiner.predict(said));
+  for (let round = 0; round < 60; round++) {
+    const row = () => [0, 1, 2].map((i) => (i !== round % 3 && uniform() < 0.3 ? null : say(level + wild(), uniform)));
+    audit.check();
+    for (const forecast of combiner.predictRound(Array.from({ length: Math.ceil(uniform() * mostRows) }, row))) {
+      pending.push({ ...forecast, round });
+    }
     while (pending.length >= mostPending || (pending.length > 0 && uniform() < 0.1)) {
-      const [{ id, value, baseline: safe }] = pending.splice(Math.floor(uniform() * pending.length), 1);
-      if (!combiner.pending().includes(id)) continue;
+      const [{ id, value, baseline: safe, round: issuedIn }] = pending.splice(
+        Math.floor(uniform() * pending.length),
+        1,
+      );
+      const [ours, theirs] = [[value].flat(), [safe].flat()];
       // Beyond the baseline, away from our forecast, is where a step costs most.
-      const away = safe - Math.sign(value - safe) * Math.abs(wild()) * (uniform() < 0.5 ? 1 : 0);
-      const actual = uniform() < spite ? away : level + wild();
-      if (uniform() < 0.03 || Math.abs(actual) < 1e-50) combiner.giveUp(id);
+      const away = theirs[0] - Math.sign(ours[0] - theirs[0]) * Math.abs(wild()) * (uniform() < 0.5 ? 1 : 0);
+      const chosen = round < flattery ? ours[0] : uniform() < spite ? away : level + wild();
+      const actual = happen(chosen, theirs[0]);
+      if (uniform() < 0.03 || (loss === "percentage" && Math.abs(actual) < 1e-50) || Math.abs(actual) > 1e60)
+        combiner.giveUp(id);
       else {
         combiner.observe(id, actual);
-        audit.add(LOSSES[loss](value, actual), LOSSES[loss](safe, actual));
+        audit.add(score(value, actual), score(safe, actual), issuedIn);
       }
     }
   }
+  audit.check();
   return audit.worstTrail;
 }
 
 const promise = fc.property(scenarios, (scenario) => worstTrail(scenario) <= scenario.budget);
 
-test("the promise holds after every round, whatever the data, the learner and the order of outcomes", () => {
+test("both halves of the promise hold at every moment, whatever the data, the learner and the order of outcomes", () => {
   fc.assert(promise, { seed: 1, numRuns: Number(process.env.PROMISE_RUNS ?? 600) });
 });
 
@@ -77,7 +103,7 @@ describe("the same property fails if the ledger", () => {
   test("overstates the cushion by a tenth of the budget", () => {
     const { cushion } = Ledger.prototype;
     vi.spyOn(Ledger.prototype, "cushion").mockImplementation(function () {
-      return cushion.call(this) + 0.1 * this.budget * this.score.badRound;
+      return cushion.call(this) + 0.1 * this.budget * this.totals.badRound;
     });
     fails();
   });
@@ -87,11 +113,27 @@ describe("the same property fails if the ledger", () => {
     vi.spyOn(Ledger.prototype, "book").mockImplementation(() => undefined);
     fails();
   });
+
+  test("lets all of a lead be given back", () => {
+    vi.spyOn(Totals.prototype, "kept", "get").mockReturnValue(0);
+    fails();
+  });
+
+  test("prices only the first row of a round", () => {
+    const { measure } = Ledger.prototype;
+    vi.spyOn(Ledger.prototype, "measure").mockImplementation(function (step, forecast) {
+      const { length } = step;
+      step.length = 1;
+      measure.call(this, step, forecast);
+      step.length = length;
+    });
+    fails();
+  });
 });
 
 test("with a budget of 0, or a proposal that is not finite, the baseline is issued", () => {
   for (const options of [{ budget: 0 }, { method: scripted(() => Number.NaN) }]) {
-    const combiner = createCombiner({ experts: ["a", "b"], ...options });
+    const combiner = createCombiner({ experts: ["a", "b"], screen: false, ...options });
     for (let round = 0; round < 20; round++) {
       const { id, value, weights, trust } = combiner.predict([0, 1]);
       expect({ value, weights, trust }).toEqual({ value: 0.5, weights: [0.5, 0.5], trust: 0 });

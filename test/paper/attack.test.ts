@@ -49,7 +49,7 @@ test.each([
   [{ adversaries: ["nobody"] }, /no adversary "nobody". Use one of: alternate/],
   [{ adversaries: [] }, /at least one/],
   [{ experts: 1 }, /from 2 to/],
-  [{ rounds: 0 }, /--rounds must be/],
+  [{ rounds: 0 }, /option rounds must be/],
   [{ rounds: 1e9 }, /at most 20,000,000 gains/],
   [{ range: [0, 2] }, /from 0 to 1/],
   [{ badSequence: { alpha: 5 } }, /alpha must be/],

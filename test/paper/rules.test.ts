@@ -78,18 +78,18 @@ describe("a wrapper", () => {
 
   test("takes any rule, given a bound on its regret", () => {
     const options = { method: "phased-aggression", inner: "mlpol" };
-    expect(() => createAllocator({ experts, ...options, rounds: 10 })).toThrow(/no proven bound.*--inner-regret/);
+    expect(() => createAllocator({ experts, ...options, rounds: 10 })).toThrow(/no proven bound.*innerRegret/);
     expect(play(repeat(500, UP), { ...options, innerRegret: 4 }).regret.best).toBeLessThan(24);
   });
 
   test("refuses an inner method that is no rule", () => {
     expect(() => createAllocator({ experts, method: "ab-prod", inner: "median", rounds: 10 })).toThrow(
-      /--inner needs a rule/,
+      /option inner needs a rule/,
     );
   });
 
   test("asks for the horizon that its inner rule needs, on forecasts too", () => {
-    expect(() => createCombiner({ experts, method: "phased-aggression", innerRegret: 5 })).toThrow(/--rounds/);
+    expect(() => createCombiner({ experts, method: "phased-aggression", innerRegret: 5 })).toThrow(/option rounds/);
   });
 });
 

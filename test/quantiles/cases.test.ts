@@ -110,15 +110,15 @@ describe("quantiles in the library", () => {
     }
   });
 
-  it.each([[["A"]], [["A", "B"]]])("are the experts' own when %j all agree", (experts) => {
+  it.each([[["A"]], [["A", "B"]]])("are the experts' own under convex when %j all agree", (experts) => {
     const actual = upTo(30).map((t) => 5 + 3 * Math.sin(t));
     const { combined } = backtest({
       experts,
       levels: [0.1, 0.9],
       forecasts: actual.map(() => experts.map(() => [1, 2])),
       actual,
-    });
-    expect([...combined]).toEqual(actual.flatMap(() => [1, 2]));
+    }, { convex: true });
+    expect([...combined]).toEqual(actual.flatMap(() => [1, 2]).map((value) => expect.closeTo(value, 12)));
   });
 
   it.each([1e6, 1e-6])("have the same weights when every value is multiplied by %d", (factor) => {

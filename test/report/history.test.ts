@@ -62,7 +62,10 @@ describe("the history of a series", () => {
     expect(lead.time.length).toBeLessThanOrEqual(62);
     expect(least(lead.lead)).toBeCloseTo(least(leadsOf(data, options)), 5);
     expect(summary.worstTrail).toBeGreaterThan(0);
-    expect(most(lead.lead.map((value, i) => -value / lead.badRound[i]))).toBeCloseTo(summary.worstTrail, 12);
+    expect(most(lead.lead.map((value, i) => (lead.kept[i] - value) / lead.badRound[i]))).toBeCloseTo(
+      summary.worstTrail,
+      12,
+    );
     expect(lead.lead.at(-1)).toBe(summary.lead);
 
     const misses = ({ combined, actual }) => Array.from(actual, (y, row) => Math.abs(y - combined[row]));
@@ -132,26 +135,24 @@ describe("the history of a series", () => {
       forecasts: [0.25, 0.75, 0.25, 0.75, 0.5, 0.5],
       actual: [1, 0, Number.NaN],
     };
-    expect((await recorded(data)).recorder.historyOf("", FINE).forecasts.whole.combined).toEqual([
-      0.75,
-      0.25,
-      Number.NaN,
-    ]);
+    expect((await recorded(data, { method: "average" })).recorder.historyOf("", FINE).forecasts.whole.combined).toEqual(
+      [0.75, 0.25, Number.NaN],
+    );
   });
 });
 
 it("stays within its memory as series are added, and keeps each one's worst trail", async () => {
   const allowance = new Allowance(100_000);
   let recorder: HistoryRecorder;
-  const watch = (engine) => {
-    recorder = new HistoryRecorder(engine, allowance);
+  const watch = (plan) => {
+    recorder = new HistoryRecorder(plan, allowance);
     return recorder;
   };
   const summary = await combine({ dataset: datasetOf(panel(60, 300)), options: { method: "mlpol" }, watch });
   expect(allowance.traces.reduce((total, { cells }) => total + cells.length, 0)).toBeLessThan(101_000);
   for (const { name, worstTrail } of summary.series) {
-    const { lead, badRound, thinned } = recorder.historyOf(name, FINE).lead;
+    const { lead, kept, badRound, thinned } = recorder.historyOf(name, FINE).lead;
     expect(thinned).toBe(true);
-    expect(most([0, ...lead.map((value, i) => -value / badRound[i])])).toBeCloseTo(worstTrail, 12);
+    expect(most([0, ...lead.map((value, i) => (kept[i] - value) / badRound[i])])).toBeCloseTo(worstTrail, 12);
   }
 });

@@ -1,6 +1,6 @@
 import type { Method } from "../../src/index.ts";
 
-/** A method for points that learns nothing, and proposes whatever the script says, given the mean and the round. */
+/** A method that learns nothing, and proposes whatever the script says, given the mean and the row's number. */
 export function scripted(script: (mean: number, round: number) => number): Method {
   return {
     name: "scripted",
@@ -10,8 +10,8 @@ export function scripted(script: (mean: number, round: number) => number): Metho
       memoWidth: 0,
       resize: () => undefined,
       learn: () => undefined,
-      propose({ mean, id }, into) {
-        into[0] = script(mean[0], id);
+      propose({ mean, width, id }, into) {
+        for (let k = 0; k < width; k++) into[k] = script(mean[k], id);
       },
       explain({ experts, proposal }, weights) {
         weights.fill(0, 0, experts);

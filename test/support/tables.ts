@@ -77,7 +77,7 @@ function capture() {
 export const readLines = (lines) => readState(Buffer.from(lines.join("\n")), "The state");
 
 /** Runs the combine job in this process. `state` is null for a daily job's first run, and then its lines. */
-export async function combineFiles(files, { layout = {}, state = undefined, ...options } = {}) {
+export async function combineFiles(files, { layout = {}, state = undefined, rename = undefined, ...options } = {}) {
   const saved = state ? readLines(state) : undefined;
   const partial = state !== undefined;
   const input = await openDataset(await sourcesOf(files), {
@@ -85,7 +85,7 @@ export async function combineFiles(files, { layout = {}, state = undefined, ...o
     loss: options.loss,
     ...(partial && layoutAfter(saved)),
   });
-  const resume = partial ? new Daily(input, saved, "The state", true) : undefined;
+  const resume = partial ? new Daily(input, saved, { what: "The state", keepWeights: true, rename }) : undefined;
   const [out, weights] = [capture(), capture()];
   const summary = await combine({
     dataset: resume?.dataset ?? input,

@@ -7,7 +7,7 @@ import { type History, runTrial, type Scores, scoreTrial } from "./trial.ts";
 
 function readHistory(data: BacktestData, loss: string | undefined): History {
   const { shape, chunk } = readData(data, loss);
-  return { shape, chunks: [chunk], declared: chunk.series ? undefined : chunk.experts };
+  return { shape, chunks: [chunk] };
 }
 
 /**

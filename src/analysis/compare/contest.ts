@@ -1,7 +1,8 @@
 import { quote, SafehedgeError } from "../../base/errors.ts";
 import type { Shape } from "../../engine/chunk.ts";
 import { COMMON_PARAMETERS, type Options } from "../../engine/options.ts";
-import { checkNames, flagOf, type Plan, planFor, type Settings } from "../../engine/settings.ts";
+import { checkNames, type Plan, planFor, type Settings } from "../../engine/settings.ts";
+import { auto } from "../../methods/auto.ts";
 import type { Method } from "../../methods/method.ts";
 import { type Mixture, whole } from "../../methods/parameter.ts";
 import { methods as allMethods, findMethod } from "../../methods/table.ts";
@@ -26,6 +27,8 @@ export interface Contestant {
   readonly name: string;
   /** An oracle: it chose after seeing every outcome, so nobody could have issued its forecasts. */
   readonly hindsight: boolean;
+  /** Whether it ran inside the safety net. */
+  readonly net: boolean;
 }
 
 export interface Entry extends Contestant, Scores {}
@@ -43,7 +46,10 @@ export interface Comparison {
 
 export function oracleTrial(name: OracleName, options: Options, switches = DEFAULT_SWITCHES): Trial {
   if (!SWITCHES.accepts(switches)) {
-    throw new SafehedgeError("option", `--switches must be ${SWITCHES.expected}, not ${quote(switches)}.`);
+    throw new SafehedgeError("option", {
+      option: "switches",
+      cause: `must be ${SWITCHES.expected}, not ${quote(switches)}`,
+    });
   }
   return { options: { ...options, method: "average", net: false, pool: false }, oracle: { name, switches } };
 }
@@ -61,7 +67,7 @@ export class Contest {
     const common: Options = Object.fromEntries(given.filter(([name]) => isCommon(name)));
     this.plan = planFor(shape, { ...common, method: "average" });
     if (methods !== undefined && !(Array.isArray(methods) && methods.length > 0)) {
-      throw new SafehedgeError("option", "--methods must list at least one method.");
+      throw new SafehedgeError("option", { option: "methods", cause: "must list at least one method" });
     }
     const wanted = [...new Set(methods?.map(findMethod) ?? allMethods)];
     for (const [name, value] of given) if (!isCommon(name)) checkParameter(name, value, wanted);
@@ -69,13 +75,16 @@ export class Contest {
     this.trials = [
       ...wanted.map((method) => {
         const own = Object.fromEntries(given.filter(([name]) => Object.hasOwn(method.parameters ?? {}, name)));
-        const options = { ...common, ...own, method: allMethods.includes(method) ? method.name : method };
-        return { name: method.name, hindsight: false, options };
+        // Methods that are known from elsewhere are compared as they are known, unless the caller asks for the net.
+        const net = common.net ?? (method === auto || !allMethods.includes(method));
+        const options = { ...common, ...own, net, method: allMethods.includes(method) ? method.name : method };
+        return { name: method.name, hindsight: false, net, options };
       }),
       ...(oracles ? ORACLES : []).map((name) => ({
         ...oracleTrial(name, common, switches),
         name: describeOracle(name, switches ?? DEFAULT_SWITCHES),
         hindsight: true,
+        net: false,
       })),
     ];
   }
@@ -89,10 +98,10 @@ export class Contest {
   rank(results: readonly TrialResult[]): Comparison {
     const entries: Entry[] = [];
     const skipped: Comparison["skipped"][number][] = [];
-    this.trials.forEach(({ name, hindsight }, index) => {
+    this.trials.forEach(({ name, hindsight, net }, index) => {
       const result = results[index];
-      if ("unsuited" in result) skipped.push({ name, hindsight, reason: result.unsuited });
-      else entries.push({ name, hindsight, ...result });
+      if ("unsuited" in result) skipped.push({ name, hindsight, net, reason: result.unsuited });
+      else entries.push({ name, hindsight, net, ...result });
     });
     if (entries.every(({ hindsight }) => hindsight)) throw new SafehedgeError("option", skipped[0].reason);
     entries.sort((a, b) => a.loss - b.loss);
@@ -108,7 +117,11 @@ function checkParameter(name: string, value: unknown, methods: readonly Method[]
   throw new SafehedgeError(
     "option",
     uses.length > 0
-      ? `${flagOf(name)} must be ${uses[0].expected}, not ${quote(value)}.`
-      : `None of the compared methods takes ${flagOf(name)}. Leave it out, or check its spelling.`,
+      ? { option: name, cause: `must be ${uses[0].expected}, not ${quote(value)}` }
+      : {
+          option: name,
+          cause: "is for none of the compared methods",
+          remedies: [{ advice: "To go on", unset: [name] }],
+        },
   );
 }

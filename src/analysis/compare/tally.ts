@@ -1,5 +1,5 @@
 import { typicalRatio } from "../../engine/standing.ts";
-import type { Score } from "../../net/score.ts";
+import type { Totals } from "../../net/totals.ts";
 import { dieboldMariano, type TestResult } from "./diebold-mariano.ts";
 
 const CURVE_POINTS = 200;
@@ -13,9 +13,9 @@ export interface Performance {
   readonly baselineLoss: number;
   /** Its loss over the baseline's; null if the baseline had none. */
   readonly relativeLoss: number | null;
-  /** The geometric mean of that ratio over the series, in which small series count as much as large ones. */
+  /** The same with series counting alike, whatever their size. */
   readonly typicalRelativeLoss: number | null;
-  /** The furthest that any series was ever behind the baseline, in its own bad rounds. */
+  /** The furthest that any series was ever below half of its best lead, in its own bad rounds. */
   readonly worstTrail: number;
   /** The baseline's total loss less its own, after so many scored rounds of all series, at up to 200 moments. */
   readonly curve: { readonly rounds: readonly number[]; readonly lead: readonly number[] };
@@ -50,23 +50,22 @@ export class Tally {
     this.rounds.push(rounds);
   }
 
-  performance(scores: readonly Score[]): Performance {
-    const total = (key: "rounds" | "ourLoss" | "baselineLoss"): number =>
-      scores.reduce((sum, score) => sum + score[key], 0);
-    const [scored, ours, baseline] = [total("rounds"), total("ourLoss"), total("baselineLoss")];
+  performance(scores: readonly Totals[]): Performance {
+    const total = (key: "rows" | "loss" | "baselineLoss"): number => scores.reduce((sum, score) => sum + score[key], 0);
+    const [scored, ours, baseline] = [total("rows"), total("loss"), total("baselineLoss")];
     return {
       scored,
       series: scores.length,
       loss: ours / scored,
       baselineLoss: baseline / scored,
       relativeLoss: baseline > 0 ? ours / baseline : null,
-      typicalRelativeLoss: typicalRatio(scores.map(({ ourLoss, baselineLoss }) => ourLoss / baselineLoss)),
+      typicalRelativeLoss: typicalRatio(scores.map(({ loss, baselineLoss }) => [loss, baselineLoss])),
       worstTrail: scores.reduce((worst, { worstTrail }) => Math.max(worst, worstTrail), 0),
       curve: this.curve(),
     };
   }
 
-  test(scores: readonly Score[], overlap: number): Test | null {
+  test(scores: readonly Totals[], overlap: number): Test | null {
     this.sort();
     const { length } = this.leads;
     const overTime = dieboldMariano(this.leads, overlap, Math.floor(Math.cbrt(length)));

@@ -1,13 +1,11 @@
 import { SafehedgeError } from "../../base/errors.ts";
+import { replayAll } from "../../engine/backtest.ts";
 import type { Chunk, Shape } from "../../engine/chunk.ts";
-import { Engine } from "../../engine/engine.ts";
 import type { Options } from "../../engine/options.ts";
-import { countRows, inTimeOrder } from "../../engine/order.ts";
-import { createIssued, Replay } from "../../engine/replay.ts";
-import type { Round, Ticket } from "../../engine/round.ts";
-import { type Plan, planFor } from "../../engine/settings.ts";
-import type { Track } from "../../engine/track.ts";
-import { Score } from "../../net/score.ts";
+import type { Round } from "../../engine/round.ts";
+import type { Series } from "../../engine/series.ts";
+import { type Plan, planFor, seriesKindOf } from "../../engine/settings.ts";
+import { Totals } from "../../net/totals.ts";
 import { type Choice, type OracleName, solveOracle } from "../oracles/oracles.ts";
 import { Past } from "../oracles/past.ts";
 import { type Performance, Tally, type Test } from "./tally.ts";
@@ -18,8 +16,6 @@ const ROUNDING = 1e-9;
 export interface History {
   readonly shape: Shape;
   readonly chunks: readonly Chunk[];
-  /** Experts who exist from the start of the only series. Otherwise each exists from its first forecast. */
-  readonly declared?: readonly string[];
 }
 
 /** One method, named in the options, or one oracle. Like the history and the result, it can be sent to a thread. */
@@ -43,14 +39,19 @@ export function runTrial(history: History, trial: Trial): TrialResult {
   try {
     return scoreTrial(history, trial);
   } catch (error) {
-    if (error instanceof SafehedgeError && error.code !== "input") return { unsuited: error.message };
+    if (error instanceof SafehedgeError && error.code !== "input")
+      return {
+        unsuited: error.problems
+          .map(({ option, cause }) => `${option ? `The option ${option} ` : ""}${cause}.`)
+          .join(" "),
+      };
     throw error;
   }
 }
 
 /** Like `runTrial`, but what does not suit is refused. */
 export function scoreTrial(history: History, { options, oracle }: Trial): Scores {
-  const plan = planFor(history.shape, options);
+  const plan = planFor(history.shape, options, seriesKindOf(history.chunks[0] ?? {}));
   return oracle ? scoreOracle(history, plan, oracle) : scoreMethod(history, plan);
 }
 
@@ -58,74 +59,53 @@ function scoreMethod(history: History, plan: Plan): Scores {
   const { loss } = plan.context;
   const tally = new Tally();
   let overlap = 0;
-  const tracks = replayHistory(history, plan, (track, round, origin, ticket) => {
-    const baseline = loss.value(round.baseline, 0, round);
-    const lead = baseline - loss.value(round.issued, 0, round);
+  const all = replayHistory(history, plan, (round, row) => {
+    const baseline = loss.value(round.baseline, row * round.width, round.target(row));
+    const lead = baseline - loss.value(round.issued, row * round.width, round.target(row));
     // A method that plays the baseline in its own arithmetic must not seem to differ from it.
-    tally.add(origin, Math.abs(lead) > ROUNDING * baseline ? lead : 0);
-    // An outcome that is given late says nothing about how far ahead forecasts look.
-    if (ticket.due < 0) overlap = Math.max(overlap, track.timeline.state.released - 1 - ticket.block);
+    tally.add(round.moment, Math.abs(lead) > ROUNDING * baseline ? lead : 0);
+    overlap = Math.max(overlap, round.owner.rounds - 1 - round.number);
   });
-  const scores = tracks.map(({ score }) => score);
-  return { ...tally.performance(scores), test: tally.test(scores, overlap) };
+  const totals = all.map((series) => series.totals);
+  return { ...tally.performance(totals), test: tally.test(totals, overlap) };
 }
 
-/** The engine runs first, so that an oracle is scored on exactly the rounds that methods are. */
+/** The engine runs first, so that an oracle is scored on exactly the rows that methods are. */
 function scoreOracle(history: History, plan: Plan, { name, switches }: Required<Trial>["oracle"]): Scores {
-  const records = new Map<Track, { past: Past; origins: number[] }>();
-  replayHistory(history, plan, (track, round, origin) => {
-    const record = records.get(track) ?? { past: new Past(), origins: [] };
-    if (record.past.length === 0) records.set(track, record);
-    record.past.add(round, track.roster.names);
-    record.origins.push(origin);
+  const records = new Map<Series, { past: Past; moments: number[] }>();
+  replayHistory(history, plan, (round, row) => {
+    const record = records.get(round.owner) ?? { past: new Past(), moments: [] };
+    if (record.past.length === 0) records.set(round.owner, record);
+    record.past.add(round, row);
+    record.moments.push(round.moment);
   });
   const { loss } = plan.context;
   const tally = new Tally();
-  const scores: Score[] = [];
-  const choices = [...records].map(([track, { past, origins }]) => {
+  const all: Totals[] = [];
+  const choices = [...records].map(([series, { past, moments }]) => {
     const { choice, lossIn } = solveOracle(name, past, plan, switches);
-    const score = new Score(loss.badRound);
-    past.forEach((round, index) => {
-      const ours = lossIn(round, index);
-      const baseline = loss.value(round.baseline, 0, round);
-      score.add(ours, baseline);
-      tally.add(origins[index], baseline - ours);
+    const totals = new Totals(loss.badRound);
+    const roundLosses = new Map<number, number>();
+    past.forEach((row, index) => {
+      const ours = lossIn(row, index);
+      const baseline = loss.value(row.baseline, 0, row);
+      const roundLoss = (roundLosses.get(moments[index]) ?? 0) + baseline;
+      roundLosses.set(moments[index], roundLoss);
+      totals.add(ours, baseline, roundLoss);
+      if (moments[index + 1] !== moments[index]) totals.close();
+      tally.add(moments[index], baseline - ours);
     });
-    scores.push(score);
-    return { series: track.name, ...choice };
+    all.push(totals);
+    return { series: series.name, ...choice };
   });
-  return { ...tally.performance(scores), test: null, choices };
+  return { ...tally.performance(all), test: null, choices };
 }
 
-/** Replays a history, telling of each scored round and when it was forecast. Returns the series that had any. */
-function replayHistory(
-  { chunks, declared }: History,
-  plan: Plan,
-  scored: (track: Track, round: Round, origin: number, ticket: Ticket) => void,
-): Track[] {
-  const counts = new Map<string, number>();
-  if (plan.needsRounds) for (const chunk of chunks) countRows(counts, chunk);
-  const engine = new Engine(plan, { roundsOf: (series) => counts.get(series) ?? 1 });
-  if (declared) engine.declare(engine.track(""), declared);
-  // By series and then by block. Without times, the block's number stands for the moment.
-  const origins = new Map<Track, number[]>();
-  engine.watchers.push({
-    issued(track) {
-      const { origin, state } = track.timeline;
-      const byBlock = origins.get(track) ?? [];
-      if (byBlock.length === 0) origins.set(track, byBlock);
-      byBlock[state.blocks - 1] = Number.isNaN(origin) ? state.blocks : origin;
-    },
-    scored: (track, round, ticket) => scored(track, round, (origins.get(track) as number[])[ticket.block], ticket),
-  });
-  const replay = new Replay(engine);
-  const issued = chunks.map(createIssued);
-  for (const { chunk, from, to } of inTimeOrder(chunks, plan.settings)) {
-    replay.run(chunks[chunk], issued[chunk], from, to);
-  }
-  replay.finish();
-  const tracks = [...engine.tracks.values()].filter(({ score }) => score.rounds > 0);
-  if (tracks.length > 0) return tracks;
+/** Replays a history, telling of each scored row. Returns the series that had any. */
+function replayHistory({ chunks }: History, plan: Plan, scored: (round: Round, row: number) => void): Series[] {
+  const { scheduler } = replayAll(plan, chunks, { watcher: { scored } });
+  const all = [...scheduler.series.values()].filter(({ totals }) => totals.rows > 0);
+  if (all.length > 0) return all;
   throw new SafehedgeError(
     "input",
     "No row has both a forecast and an outcome, so nothing can be scored. Add outcomes.",

@@ -63,7 +63,10 @@ function affordableTerms(past: Past, { context: { shape, lossName }, settings: {
   const experts = past.experts.length;
   if (experts > MOST_MIXED || past.cells * experts * experts > MOST_WORK) {
     const size = `${counted(experts, "expert")} over ${counted(past.length, "round")}`;
-    throw new SafehedgeError("limit", `The best mix of ${size} would take too long. Choose fewer --experts.`);
+    throw new SafehedgeError("limit", {
+      cause: `The best mix of ${size} would take too long`,
+      remedies: [{ advice: "Keep fewer", choose: { option: "experts" } }],
+    });
   }
   return termsOf(past, { shape, lossName, tau });
 }
@@ -86,7 +89,10 @@ function followWeights({ experts }: Past, { context: { loss } }: Plan, weights: 
 function followSequence(past: Past, { context: { loss } }: Plan, switches: number): Solution {
   if (past.length * past.experts.length * Math.min(switches, past.length) > MOST_WORK) {
     const size = `${counted(switches, "switch", "switches")} over ${counted(past.length, "round")}`;
-    throw new SafehedgeError("limit", `The best sequence with ${size} would take too long. Allow fewer --switches.`);
+    throw new SafehedgeError("limit", {
+      cause: `The best sequence with ${size} would take too long`,
+      remedies: [{ advice: "Allow fewer", choose: { option: "switches" } }],
+    });
   }
   const { stints, totals } = bestSequence(past, loss, switches);
   let current = 0;

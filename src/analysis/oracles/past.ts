@@ -1,14 +1,15 @@
-import { EMPTY, extended } from "../../base/vectors.ts";
+import { copy, EMPTY, extended } from "../../base/vectors.ts";
 import type { Round } from "../../engine/round.ts";
 import type { Loss, Target } from "../../losses/loss.ts";
 
-/** One scored round. Where an expert was absent, the average of those present stands in for it. */
+/** One scored row. Where an expert was absent, the average of those present stands in for it. */
 export interface PastRound extends Target {
+  readonly baseline: Float64Array;
   /** Indexed `expert * width + k`. */
   readonly forecasts: Float64Array;
 }
 
-/** The scored rounds of a series, packed into one vector so that millions of them fit. */
+/** The scored rows of a series, packed into one vector so that millions of them fit. */
 export class Past {
   experts: readonly string[] = [];
   length = 0;
@@ -18,22 +19,23 @@ export class Past {
   private end = 0;
   private readonly levels: Float64Array[] = [];
 
-  /** `experts` names everyone who has joined so far. */
-  add({ width, levels, outcome, mean, baseline, forecasts, awake }: Round, experts: readonly string[]): void {
-    const size = 3 + (2 + experts.length) * width;
+  add(round: Round, row: number): void {
+    const { mean, baseline, forecasts, awake, experts, width: stride } = round;
+    const { width, levels, outcome } = round.target(row);
+    const size = 3 + (2 + experts) * width;
     if (this.end + size > this.packed.length) this.packed = extended(this.packed, 2 * (this.end + size));
     const { packed } = this;
     packed[this.end++] = width;
-    packed[this.end++] = experts.length;
+    packed[this.end++] = experts;
     packed[this.end++] = outcome[0];
-    for (let k = 0; k < width; k++) packed[this.end++] = baseline[k];
-    for (let k = 0; k < width; k++) packed[this.end++] = mean[k];
-    for (let i = 0; i < experts.length; i++) {
+    this.end = copy(baseline, row * stride, packed, this.end, width);
+    this.end = copy(mean, row * stride, packed, this.end, width);
+    for (let cell = row * experts; cell < (row + 1) * experts; cell++) {
       for (let k = 0; k < width; k++)
-        packed[this.end++] = awake[i] * forecasts[i * width + k] + (1 - awake[i]) * mean[k];
+        packed[this.end++] = awake[cell] * forecasts[cell * stride + k] + (1 - awake[cell]) * mean[row * stride + k];
     }
     this.levels.push(levels);
-    this.experts = experts;
+    this.experts = round.owner.roster.names;
     this.length++;
     this.cells += width;
   }
@@ -42,7 +44,7 @@ export class Past {
   forEach(visit: (round: PastRound, index: number) => void): void {
     const { packed } = this;
     const experts = this.experts.length;
-    const round = { id: 0, width: 0, levels: EMPTY, baseline: EMPTY, forecasts: EMPTY, outcome: new Float64Array(1) };
+    const round = { width: 0, levels: EMPTY, baseline: EMPTY, forecasts: EMPTY, outcome: new Float64Array(1) };
     for (let index = 0, at = 0; index < this.length; index++) {
       const width = packed[at++];
       const joined = packed[at++];

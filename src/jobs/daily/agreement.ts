@@ -1,64 +1,91 @@
+// What a run of a daily job takes from the earlier ones, and what it must have in common with them.
 import { canonical } from "../../base/encoding.ts";
-import { quote, SafehedgeError } from "../../base/errors.ts";
-import { flagOf, type Settings } from "../../engine/settings.ts";
-import type { Part, Reading } from "../../layouts/dataset.ts";
+import { quote, type Remedy, SafehedgeError } from "../../base/errors.ts";
+import { COMMON_PARAMETERS, type Options } from "../../engine/options.ts";
+import type { Settings } from "../../engine/settings.ts";
+import type { Part, Reading, Rows } from "../../layouts/dataset.ts";
 import { SHAPE_WORDS } from "../../losses/table.ts";
-import type { Piece } from "../pieces.ts";
 import type { KeyKinds } from "./state-format.ts";
 
-// What every run of a daily job must have in common with the first. `what` names the state in messages.
+/** The totals are sums of these, so they cannot change. */
+const FIXED = ["loss", "tau", "baseline"] as const;
+/** A change of these leaves what was learned as valid as it was. */
+const APART_FROM_LEARNER = ["budget", "net", "block", "delay", "patience", "screen"];
 
-function mismatch(what: string, cause: string, remedy: string): SafehedgeError {
-  return new SafehedgeError("state", `${what} ${cause}. ${remedy}, or start a new state under another name.`);
+const NEW_STATE: Remedy = {
+  advice: "To change it, run the whole history into a new state",
+  choose: { option: "state" },
+};
+
+function mismatch(what: string, cause: string, remedy: Remedy): SafehedgeError {
+  return new SafehedgeError("state", { cause: `${what} ${cause}`, remedies: [remedy, NEW_STATE] });
 }
 
-function flagText(option: string, value: unknown): string {
-  if (value === undefined) return `no ${flagOf(option)}`;
-  if (typeof value === "boolean") return value ? flagOf(option) : `--no-${flagOf(option).slice(2)}`;
-  const mixture = typeof value === "object" && !Array.isArray(value);
-  return `${flagOf(option)} ${mixture ? Object.entries(value as object).map((pair) => pair.join("=")) : value}`;
+/** The given options over the stored ones. A new method leaves the old one's parameters behind. */
+export function inherit(stored: Settings, given: Options): Options {
+  const { method = stored.method, inner = stored.inner } = given;
+  const nameOf = (one: Options["method"]): string | undefined => (typeof one === "object" ? one.name : one);
+  const isSame = nameOf(method) === stored.method && nameOf(inner) === stored.inner;
+  const kept = Object.entries(stored).filter(([option]) => isSame || Object.hasOwn(COMMON_PARAMETERS, option));
+  const aimed = given.loss === undefined || given.loss === stored.loss ? {} : { tau: undefined };
+  return { ...Object.fromEntries(kept), ...aimed, method, ...given };
 }
 
-type SetUp = Pick<Part, "shape"> & { readonly settings: Settings };
-
-export function checkSettings(what: string, was: SetUp, now: SetUp): void {
+export function checkShape(what: string, was: Part & { readonly settings: Settings }, now: Part): void {
   // Events are read from the same columns as points, so there the loss is the cause.
-  const dueToLoss = was.settings.loss !== now.settings.loss && [was.shape, now.shape].includes("event");
-  if (was.shape !== now.shape && !dueToLoss) {
-    const cause = `holds ${SHAPE_WORDS[was.shape]}, but the input has ${SHAPE_WORDS[now.shape]}`;
-    throw mismatch(what, cause, "Give the same kind");
+  if (was.shape === now.shape) return;
+  if ([was.shape, now.shape].sort().join() === "event,point") {
+    throw mismatch(what, `counts ${was.settings.loss} loss`, { advice: "To go on as before", unset: ["loss"] });
   }
-  const options = Object.keys({ ...was.settings, ...now.settings }) as (keyof Settings)[];
-  const differing = options.filter((option) => canonical(was.settings[option]) !== canonical(now.settings[option]));
-  if (differing.length === 0) return;
-  const flags = ({ settings }: SetUp): string =>
-    differing.map((option) => flagText(option, settings[option])).join(", ");
-  const cause = `was made with other settings: ${flags(was)}, where this run has ${flags(now)}`;
-  throw mismatch(what, cause, "Give the same flags");
+  const cause = `holds ${SHAPE_WORDS[was.shape]}, but the input has ${SHAPE_WORDS[now.shape]}`;
+  throw mismatch(what, cause, { advice: "Give the same kind" });
 }
 
-/** A forgotten --actual would turn the outcomes into an expert who is always right. */
+/** Refuses a change that the account cannot follow. Returns whether the learner's own settings have changed. */
+export function checkChanges(what: string, was: Settings, now: Settings): boolean {
+  const options = Object.keys({ ...was, ...now }) as (keyof Settings)[];
+  const changed = options.filter((option) => canonical(was[option]) !== canonical(now[option]));
+  const fixed = FIXED.filter((option) => changed.includes(option));
+  if (fixed.length === 0) return changed.some((option) => !APART_FROM_LEARNER.includes(option));
+  const shown = (settings: Settings): string =>
+    fixed.map((option) => `${option} ${JSON.stringify(settings[option]) ?? "none"}`).join(" and ");
+  const cause = `keeps its totals under ${shown(was)}, where this run has ${shown(now)}`;
+  throw mismatch(what, cause, { advice: "To go on as before", unset: fixed });
+}
+
+/** A forgotten name of the outcomes would turn them into an expert who is always right. */
 export function checkOutcome(what: string, outcome: string | undefined, { experts }: Reading): void {
   if (outcome === undefined || !experts.includes(outcome)) return;
   const cause = `took its outcomes from ${quote(outcome)}, which this run reads as an expert`;
-  throw mismatch(what, cause, `Give --actual ${quote(outcome)}`);
+  throw mismatch(what, cause, { advice: "To go on as before", set: { actual: outcome } });
 }
 
-function keyWords({ series, cutoff, time }: KeyKinds): string {
+function keyWords({ series, cutoff, windows, time }: KeyKinds): string {
   const times = time === "none" ? "no times" : `times as ${time}`;
-  return `${series ? "a" : "no"} series column, ${cutoff ? "a" : "no"} cutoff and ${times}`;
+  const moments = cutoff ? "a cutoff" : windows ? "windows" : "no cutoff";
+  return `${series ? "a" : "no"} series column, ${moments} and ${times}`;
 }
 
-/** The input's kinds of key, which must be those of earlier runs. Outcomes alone need no cutoff. */
-export function agreedKeys(what: string, before: KeyKinds | undefined, reading: Reading, first?: Piece): KeyKinds {
+/** The input's kinds of key, which must be those of earlier runs. Outcomes alone, or the future alone, need no cutoff. */
+export function agreedKeys(
+  what: string,
+  before: KeyKinds | undefined,
+  reading: Reading,
+  all: readonly Rows[],
+): KeyKinds {
   const { columns, files } = reading;
-  const timed = (first ?? columns).time !== undefined;
+  const [first] = all;
+  const isTimed = (first ?? columns).time !== undefined;
+  const isStated = first?.cutoff !== undefined || first?.origin !== undefined;
+  const isFuture =
+    !isStated && all.every(({ parts }) => parts.every((part) => !part || part.actual.every(Number.isNaN)));
   const keys: KeyKinds = {
     series: first ? first.series !== undefined : (columns.series?.length ?? 0) > 0,
-    cutoff: first ? first.cutoff !== undefined : (before?.cutoff ?? false),
-    time: !timed ? "none" : files.some(({ dated }) => dated) ? "dates" : "numbers",
+    cutoff: isFuture ? (before?.cutoff ?? false) : first.cutoff !== undefined,
+    windows: isFuture ? before?.windows : first.origin && true,
+    time: !isTimed ? "none" : files.some(({ dated }) => dated) ? "dates" : "numbers",
   };
   if (!before || canonical(before) === canonical(keys)) return keys;
   const cause = `was made from input with ${keyWords(before)}, but this has ${keyWords(keys)}`;
-  throw mismatch(what, cause, "Give the same key columns");
+  throw mismatch(what, cause, { advice: "Give the same key columns" });
 }

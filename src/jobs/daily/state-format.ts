@@ -1,9 +1,13 @@
 import { checksumOf } from "../../base/encoding.ts";
+import type { Alert } from "../../engine/alerts.ts";
 import type { Settings } from "../../engine/settings.ts";
-import { checkFormat, damaged, FORMAT, type SavedLearners, type SavedTrack } from "../../engine/snapshot.ts";
+import type { SavedAccount } from "../../engine/state/account.ts";
+import { migrateSettings } from "../../engine/state/format-1/track.ts";
+import type { SavedMember, SavedPool } from "../../engine/state/learner.ts";
+import { damaged, formatOf } from "../../engine/state/seal.ts";
 import type { Styles } from "../../formats/table.ts";
 import type { Part } from "../../layouts/dataset.ts";
-import type { SavedJournal } from "./journal.ts";
+import type { SavedJournal } from "./journal-format.ts";
 
 // A state is JSON Lines: a header, then one line for each pool and series, then a count of the lines.
 // Every line but the last carries its own checksum, so that a series' line can be stored and moved by itself.
@@ -12,6 +16,7 @@ import type { SavedJournal } from "./journal.ts";
 export interface KeyKinds {
   readonly series: boolean;
   readonly cutoff: boolean;
+  readonly windows?: true;
   readonly time: "dates" | "numbers" | "none";
 }
 
@@ -21,19 +26,29 @@ export interface StateHeader {
   readonly styles: Styles;
   /** The column that outcomes first came in. */
   readonly outcome?: string;
+  /** For each renamed expert: its present name, and the one that it first had. */
+  readonly firstNames?: readonly (readonly [string, string])[];
+  /** How earlier inputs were read, for runs that do not say. */
+  readonly reading?: Readonly<Record<string, unknown>>;
 }
 
-export interface SavedSeries extends SavedTrack {
+/** A series at its pool's checkpoint, and its rows since. */
+export interface SeriesLine {
   readonly kind: "series";
   readonly part: string;
+  readonly series: string;
+  /** The pool that it shares, or else its own. */
+  readonly group?: string;
+  readonly pool?: SavedPool;
+  readonly account: SavedAccount;
+  readonly learner: SavedMember;
   readonly journal: SavedJournal;
 }
 
-export interface SavedPool extends SavedLearners {
+export interface PoolLine extends SavedPool {
   readonly kind: "pool";
   readonly part: string;
-  /** The series that may still release outcomes, in the order in which they will. */
-  readonly active: readonly string[];
+  readonly group: string;
 }
 
 /** Digests of the latest run's input and of the files that it wrote. */
@@ -44,8 +59,12 @@ export interface Receipt {
 }
 
 export interface State {
+  /** As it was written. Lines of an older format are migrated when they are restored. */
+  readonly format: number;
   readonly header: StateHeader;
-  readonly pools: readonly SavedPool[];
+  readonly pools: readonly PoolLine[];
+  /** Those of the latest run that changed anything. */
+  readonly alerts: readonly Alert[];
   /** Each series' line. They are most of a state, and as bytes they cost the garbage collector nothing. */
   readonly series: readonly Uint8Array[];
   readonly receipt?: Receipt;
@@ -71,16 +90,17 @@ export function sealLine(content: object): Uint8Array {
   return line;
 }
 
-export function openSeries(line: Uint8Array): SavedSeries {
+export function openSeries(line: Uint8Array): SeriesLine {
   return JSON.parse(decoder.decode(line));
 }
 
 /** The lines of a state, without their line ends. */
-export function stateLines({ header, pools, series, receipt }: State): Uint8Array[] {
+export function stateLines({ format, header, pools, series, alerts, receipt }: State): Uint8Array[] {
   const sealed = [
-    sealLine({ safehedge: "state", format: FORMAT, ...header }),
+    sealLine({ safehedge: "state", format, ...header }),
     ...pools.map(sealLine),
     ...series,
+    ...(alerts.length > 0 ? [sealLine({ kind: "alerts", alerts })] : []),
     ...(receipt ? [sealLine(receipt)] : []),
   ];
   return [...sealed, encoder.encode(JSON.stringify({ lines: sealed.length }))];
@@ -112,7 +132,7 @@ export function readState(bytes: Uint8Array, what: string): State {
   const lines = splitLines(bytes);
   if (lines.length === 0) throw damaged(what, "it is empty");
   const first = fieldsOf(lines[0]);
-  checkFormat(first, "state", what);
+  const format = formatOf(first, "state", what);
   if (fieldsOf(lines.pop() as Uint8Array).lines !== lines.length)
     throw damaged(what, "it is cut short, or lines were added or removed");
   const broken = lines.findIndex((line) => decoder.decode(line.subarray(-BLANK_ENDING.length)) !== endingOf(line));
@@ -122,8 +142,20 @@ export function readState(bytes: Uint8Array, what: string): State {
     decoder.decode(line.subarray(0, SERIES_START.length)) === SERIES_START;
   const others = lines.flatMap((line, i) => (i === 0 || isSeries(line) ? [] : [fieldsOf(line)]));
   const ofKind = <T>(kind: string): T[] => others.filter((fields) => fields.kind === kind) as T[];
-  const [pools, receipts] = [ofKind<SavedPool>("pool"), ofKind<Receipt>("receipt")];
-  if (pools.length + receipts.length < others.length) throw damaged(what, "a line does not belong in it");
-  const { parts, keys, styles, outcome } = first as unknown as StateHeader;
-  return { header: { parts, keys, styles, outcome }, pools, series: lines.filter(isSeries), receipt: receipts[0] };
+  const [pools, receipts] = [ofKind<PoolLine>("pool"), ofKind<Receipt>("receipt")];
+  const alerts = ofKind<Pick<State, "alerts">>("alerts");
+  if (pools.length + receipts.length + alerts.length < others.length)
+    throw damaged(what, "a line does not belong in it");
+  const { safehedge: _kind, format: _format, ...fields } = first;
+  const header = fields as unknown as StateHeader;
+  const parts =
+    format === 1 ? header.parts.map((part) => ({ ...part, settings: migrateSettings(part.settings) })) : header.parts;
+  return {
+    format,
+    header: { ...header, parts },
+    pools,
+    series: lines.filter(isSeries),
+    alerts: alerts[0]?.alerts ?? [],
+    receipt: receipts[0],
+  };
 }

@@ -33,14 +33,14 @@ export class CalibrationTally {
   private readonly baseline = new Float64Array(3 * BINS);
   private fits = true;
 
-  add({ issued, baseline, outcome }: Round): void {
+  add({ issued, baseline, actual }: Round, row: number): void {
     this.fits &&=
-      (outcome[0] === 0 || outcome[0] === 1) &&
-      Math.min(issued[0], baseline[0]) >= 0 &&
-      Math.max(issued[0], baseline[0]) <= 1;
+      (actual[row] === 0 || actual[row] === 1) &&
+      Math.min(issued[row], baseline[row]) >= 0 &&
+      Math.max(issued[row], baseline[row]) <= 1;
     if (!this.fits) return;
-    tally(this.combined, issued[0], outcome[0]);
-    tally(this.baseline, baseline[0], outcome[0]);
+    tally(this.combined, issued[row], actual[row]);
+    tally(this.baseline, baseline[row], actual[row]);
   }
 
   /** Nothing, unless every outcome was 0 or 1 and every forecast a probability. */

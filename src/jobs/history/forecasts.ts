@@ -48,7 +48,7 @@ function nearest(levels: Float64Array, wanted: number): number {
 export class ForecastTrace {
   private readonly trace: Extremes;
   private fan: readonly number[] | undefined = undefined;
-  private cutoff = Number.NaN;
+  private moment = Number.NaN;
   private overlapping = false;
 
   constructor(
@@ -60,21 +60,25 @@ export class ForecastTrace {
     this.trace = new Extremes(width, allowance, [MISS, ...drawn], drawn);
   }
 
-  add(time: number, cutoff: number, actual: number, { issued, baseline, levels }: Round): void {
+  add(time: number, round: Round, row: number): void {
     const { trace, shape } = this;
-    if (cutoff > this.cutoff && trace.rewind(time) > 0) this.overlapping = true;
-    this.cutoff = cutoff;
+    const { levels, width } = round.target(row);
+    const actual = round.actual[row];
+    const own = (vector: Float64Array, k: number): number =>
+      k >= 0 && k < width ? vector[row * round.width + k] : Number.NaN;
+    if (round.moment > this.moment && trace.rewind(time) > 0) this.overlapping = true;
+    this.moment = round.moment;
     const at = trace.open(time);
     const { cells } = trace;
     let shown = shape === "category" ? actual : 0;
     if (shape === "quantile") {
       this.fan ??= FAN.map((wanted) => nearest(levels, wanted));
       shown = levels.indexOf(this.fan[0]);
-      for (let k = 1; k < FAN.length; k++) cells[at + COMBINED + k] = issued[levels.indexOf(this.fan[k])] ?? Number.NaN;
+      for (let k = 1; k < FAN.length; k++) cells[at + COMBINED + k] = own(round.issued, levels.indexOf(this.fan[k]));
     }
     cells[at + ACTUAL] = shape === "category" ? Number.NaN : actual;
-    cells[at + COMBINED] = issued[shown] ?? Number.NaN;
-    cells[at + BASELINE] = baseline[shown] ?? Number.NaN;
+    cells[at + COMBINED] = own(round.issued, shown);
+    cells[at + BASELINE] = own(round.baseline, shown);
     cells[at + MISS] = Math.abs(cells[at + COMBINED] - (shape === "category" ? 1 : actual));
   }
 

@@ -1,8 +1,10 @@
 import { Scratch } from "../../base/vectors.ts";
-import type { Chunk } from "../../engine/chunk.ts";
-import type { Engine, Watcher } from "../../engine/engine.ts";
-import type { Round, Ticket } from "../../engine/round.ts";
-import type { Track } from "../../engine/track.ts";
+import type { RowList } from "../../engine/chunk.ts";
+import { explain } from "../../engine/issuer.ts";
+import type { Round } from "../../engine/round.ts";
+import type { Watcher } from "../../engine/schedule/scheduler.ts";
+import type { Series } from "../../engine/series.ts";
+import type { Plan } from "../../engine/settings.ts";
 import { CalibrationTally } from "./calibration.ts";
 import { type ForecastHistory, ForecastTrace } from "./forecasts.ts";
 import { type LeadHistory, LeadTrace } from "./lead.ts";
@@ -28,7 +30,9 @@ export interface Resolution {
 }
 
 interface Traces {
-  readonly track: Track;
+  readonly series: Series;
+  /** What is added to the engine's times. */
+  shift: number;
   readonly lead: LeadTrace;
   readonly forecasts: ForecastTrace | undefined;
   readonly weights: WeightTrace;
@@ -46,34 +50,40 @@ export class HistoryRecorder implements Watcher {
   private readonly traces = new Map<string, Traces>();
 
   constructor(
-    private readonly engine: Engine,
+    private readonly plan: Plan,
     private readonly allowance = new Allowance(),
   ) {
-    const { shape } = engine.plan.context;
+    const { shape } = plan.context;
     this.calibration = shape === "point" || shape === "event" ? new CalibrationTally() : undefined;
   }
 
-  issued(track: Track, round: Round, chunk: Chunk, row: number): void {
-    const traces = this.tracesOf(track);
-    if (!traces) return;
+  issued(round: Round, { chunks, chunk }: RowList): void {
+    const traces = this.tracesOf(round.owner);
+    if (!traces?.forecasts) return;
     const { forecasts, weights } = traces;
-    const time = chunk.time?.[row] ?? round.id + 1;
-    const cutoff = chunk.cutoff?.[row] ?? Number.NaN;
-    forecasts?.add(time, cutoff, chunk.actual[row], round);
+    const { time: times, cutoff } = chunks[chunk[round.source[0]]];
     const played = scratch.take(round.experts);
-    const offset = this.engine.explain(track, round, played);
-    weights.add(Number.isNaN(cutoff) ? time : cutoff, round, played, offset);
+    // Rows without times are shown counted from 1.
+    traces.shift = times ? 0 : 1;
+    for (let row = 0; row < round.length; row++) {
+      const time = round.time[row] + traces.shift;
+      forecasts.add(time, round, row);
+      const offset = explain(round, row, played);
+      weights.add(cutoff ? round.moment : round.moment + traces.shift, round, row, played, offset);
+    }
   }
 
-  scored(track: Track, round: Round, ticket: Ticket): void {
-    this.calibration?.add(round);
-    const traces = this.tracesOf(track);
+  scored(round: Round, row: number): void {
+    this.calibration?.add(round, row);
+    const traces = this.tracesOf(round.owner);
     if (!traces) return;
-    const { lead, forecasts, weights } = traces;
-    const time = Number.isNaN(ticket.time) ? round.id + 1 : ticket.time;
-    lead.add(time, track.score);
     // What is issued on gains is the weights themselves.
-    if (!forecasts) weights.add(time, round, round.issued, 0);
+    if (!traces.forecasts) traces.weights.add(round.time[row] + traces.shift, round, row, round.issued, 0);
+  }
+
+  closed(series: Series): void {
+    const traces = this.tracesOf(series);
+    traces?.lead.add(series.latestScoredTime + traces.shift, series.totals);
   }
 
   /** Thins the series for good. It has no history if it was not recorded in this run. */
@@ -83,15 +93,15 @@ export class HistoryRecorder implements Watcher {
     return {
       lead: traces.lead.history(points),
       forecasts: traces.forecasts?.history(points),
-      weights: traces.weights.history(traces.track.roster.names, stretches, experts),
+      weights: traces.weights.history(traces.series.roster.names, stretches, experts),
     };
   }
 
   /** Each expert's mean weight over the rounds of the recorded series in which it was present. */
   meanWeights(): Map<string, number> {
     const totals = new Map<string, [number, number]>();
-    for (const { track, weights } of this.traces.values()) {
-      track.roster.names.forEach((name, expert) => {
+    for (const { series, weights } of this.traces.values()) {
+      series.roster.names.forEach((name, expert) => {
         const [weight, rounds] = weights.totalsOf(expert);
         const [earlierWeight, earlierRounds] = totals.get(name) ?? [0, 0];
         if (rounds > 0) totals.set(name, [earlierWeight + weight, earlierRounds + rounds]);
@@ -100,19 +110,20 @@ export class HistoryRecorder implements Watcher {
     return new Map([...totals].map(([name, [weight, rounds]]) => [name, weight / rounds]));
   }
 
-  private tracesOf(track: Track): Traces | undefined {
+  private tracesOf(series: Series): Traces | undefined {
     const { allowance } = this;
     allowance.enforce();
-    let traces = this.traces.get(track.name);
+    let traces = this.traces.get(series.name);
     if (!traces && this.traces.size < MOST_SERIES) {
-      const { shape } = this.engine.plan.context;
+      const { shape } = this.plan.context;
       traces = {
-        track,
+        series,
+        shift: 0,
         lead: new LeadTrace(allowance),
         forecasts: shape === "gains" ? undefined : new ForecastTrace(allowance, shape),
         weights: new WeightTrace(allowance),
       };
-      this.traces.set(track.name, traces);
+      this.traces.set(series.name, traces);
     }
     return traces;
   }
@@ -123,8 +134,8 @@ export class Recording {
   readonly parts: HistoryRecorder[] = [];
 
   /** The job's `watch` hook. */
-  readonly watch = (engine: Engine, part = 0): Watcher => {
-    this.parts[part] = new HistoryRecorder(engine);
+  readonly watch = (plan: Plan, part = 0): Watcher => {
+    this.parts[part] = new HistoryRecorder(plan);
     return this.parts[part];
   };
 }

@@ -60,7 +60,7 @@ export class WeightTrace {
     this.trace = new Totals(EXPERTS, allowance);
   }
 
-  add(time: number, { experts, awake, trust }: Round, weights: Float64Array, offset: number): void {
+  add(time: number, { experts, awake, trust }: Round, row: number, weights: Float64Array, offset: number): void {
     const { trace } = this;
     trace.widen(EXPERTS + 2 * experts);
     // Rounds that share a time could not be told apart on a chart, so they share a row.
@@ -74,7 +74,7 @@ export class WeightTrace {
     cells[at + TRUST] += trust;
     cells[at + OFFSET] += offset;
     for (let i = 0; i < experts; i++) {
-      if (awake[i] === 0) continue;
+      if (awake[row * experts + i] === 0) continue;
       cells[at + EXPERTS + 2 * i] += weights[i];
       cells[at + EXPERTS + 2 * i + 1]++;
     }

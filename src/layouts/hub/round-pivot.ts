@@ -1,5 +1,4 @@
-import { SUM_TOLERANCE } from "../../engine/intake.ts";
-import { LARGEST_VALUE } from "../../engine/options.ts";
+import { LARGEST_VALUE, SUM_TOLERANCE } from "../../engine/options.ts";
 import type { Part } from "../dataset.ts";
 import { roundLevel } from "../intervals.ts";
 import { Pivot, type PivotRow, type RowRules } from "../pivot/pivot.ts";

@@ -53,7 +53,7 @@ function panel(bouts: readonly Bout[], { title, about, label, values, floor }: P
   }));
   const cut =
     domain && most > domain[1] ? ` A line that leaves the top is further ahead, by up to ${amount(most)}.` : "";
-  const floorKeys = floor ? leadKeys({ baseline: "the average", budget: -FLOOR }) : [];
+  const floorKeys = floor ? leadKeys({ baseline: "the average", budget: -FLOOR, shape: "gains" }) : [];
   return titled(surface, { title, about: about + cut, keys: [...keys, ...floorKeys] }, chart);
 }
 

@@ -13,15 +13,16 @@ interface Point {
   readonly time: number;
   readonly lead: number;
   readonly floor: number;
+  /** The lead less what is kept of the best one. */
   readonly inBadRounds: number;
 }
 
-function pointsOf({ time, lead, badRound }: LeadHistory, { unit, budget }: Terms): Point[] {
+function pointsOf({ time, lead, badRound, kept }: LeadHistory, { unit, budget }: Terms): Point[] {
   return time.map((when, i) => ({
     time: when,
     lead: unit * lead[i],
-    floor: -(budget ?? 0) * unit * badRound[i],
-    inBadRounds: badRound[i] > 0 ? lead[i] / badRound[i] : 0,
+    floor: unit * (kept[i] - (budget ?? 0) * badRound[i]),
+    inBadRounds: badRound[i] > 0 ? (lead[i] - kept[i]) / badRound[i] : 0,
   }));
 }
 
@@ -29,7 +30,7 @@ function deepest(points: readonly Point[]): Point {
   return points.reduce((a, b) => (b.inBadRounds < a.inBadRounds ? b : a));
 }
 
-/** The point furthest behind, if the line was ever behind. */
+/** The point of the worst trail, if there was any. */
 function worstTrail(points: readonly Point[]): Point[] {
   return [deepest(points)].filter(({ inBadRounds }) => inBadRounds < 0);
 }
@@ -63,11 +64,11 @@ export function floorMarks(points: readonly Pick<Point, "time" | "floor">[], bot
   ];
 }
 
-export function leadKeys({ baseline, budget }: Pick<Terms, "baseline" | "budget">): (Key | false)[] {
+export function leadKeys({ baseline, budget, shape }: Pick<Terms, "baseline" | "budget" | "shape">): (Key | false)[] {
   return [
     { label: `level with ${baseline}`, colour: "ink", mark: "line" },
     budget !== null && {
-      label: `promised floor: ${counted(budget, "bad round")} behind`,
+      label: `promised floor: ${counted(budget, "bad round")} ${shape === "gains" ? "behind" : "below half of the best lead"}`,
       colour: "floor",
       mark: "dashes",
     },
@@ -111,8 +112,7 @@ export function leadPlot(surface: Surface, history: LeadHistory, terms: Terms, w
       Plot.dot(worstTrail(points), { ...at, r: 4.5, fill: colour("paper"), stroke: colour("ink") }),
       surface.tooltip(points, {
         ...at,
-        title: (point: Point) =>
-          `${timeText(terms, point.time)}\n${standing(point)}, or ${figure(Math.abs(point.inBadRounds), 3)} bad rounds`,
+        title: (point: Point) => `${timeText(terms, point.time)}\n${standing(point)}`,
       }),
     ],
   };
@@ -133,7 +133,7 @@ export function leadFigure(surface: Surface, history: LeadHistory, terms: Terms)
     history.thinned ? "The line is thinned, and keeps its highest and lowest points." : "",
   ].join(" ");
   const trail: Key | false = history.worstTrail > 0 && {
-    label: `worst trail: ${figure(history.worstTrail, 3)} bad rounds behind`,
+    label: `worst trail: ${figure(history.worstTrail, 3)} bad rounds`,
     colour: "ink",
     mark: "ring",
   };
@@ -167,21 +167,21 @@ export function allLeadsFigure(
   const trailed = worstTrail(lines[0]).length > 0;
   const ends = span.map((time) => ({ time, floor }));
   const at = { x: "time", y: "inBadRounds" };
-  const title = `The running lead over ${terms.baseline}, series by series`;
+  const title = "The distance from the floor, series by series";
   const about = [
-    `Above zero, ${terms.subject} has done better in total than ${terms.baseline}.`,
+    `Each line is a series' lead over ${terms.baseline}, less half of its best lead so far.`,
     `Each series is measured in its own bad rounds: the worst single round of ${terms.baseline} there so far.`,
     drawn < count ? `${figure(drawn)} of ${figure(count)} series are drawn, mostly the worst.` : "",
   ].join(" ");
   const keys: (Key | false)[] = [
     { label: "one series", colour: "ours", mark: "line" },
     trailed && { label: `the deepest trail: ${lines[0][0].name}`, colour: "baseline", mark: "line" },
-    ...leadKeys(terms),
+    ...leadKeys({ ...terms, baseline: "half of the best lead" }),
   ];
   const chart = surface.chart(title, (width) => ({
     ...frame(width, 360),
     x: timeAxis(terms, width, span),
-    y: { ...valueAxis("Lead in bad rounds (up is better)"), domain },
+    y: { ...valueAxis("Bad rounds (up is better)"), domain },
     marks: [
       terms.budget === null ? null : floorMarks(ends, domain[0]),
       Plot.line(points, {
@@ -195,8 +195,7 @@ export function allLeadsFigure(
       Plot.line(trailed ? lines[0] : [], { ...at, stroke: colour("baseline"), strokeWidth: 2.5 }),
       surface.tooltip(points, {
         ...at,
-        title: (point) =>
-          `${point.name}, ${timeText(terms, point.time)}\nlead: ${figure(point.inBadRounds, 3)} bad rounds`,
+        title: (point) => `${point.name}, ${timeText(terms, point.time)}\n${figure(point.inBadRounds, 3)} bad rounds`,
       }),
     ],
   }));

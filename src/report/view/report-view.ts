@@ -62,7 +62,7 @@ function glossary({ shape, baseline, measure }: Terms): string {
   if (shape === "gains") return "In each round, weight is split between the experts before their results are known.";
   const plain = /^the (average|median)$/.test(baseline) ? `, and ${baseline} is that of their forecasts` : "";
   const loss = LOSS_MEANINGS.get(measure);
-  return `The experts are the forecasters being combined${plain}. A round is one forecast and its outcome. Its ${measure} is ${loss}.`;
+  return `The experts are the forecasters being combined${plain}. A round is all that a series forecasts at one moment. A forecast's ${measure} is ${loss}.`;
 }
 
 function chapterView(surface: Surface, chapter: Chapter, title: Child, level: "h1" | "h2"): HTMLElement {
@@ -102,9 +102,16 @@ export function readingList(surface: Surface, lines: Report["reading"]): HTMLEle
 
 /** The whole report. Inside the page, whose own title comes first, the verdict is a heading of the second level. */
 export function reportView(surface: Surface, report: Report, level: "h1" | "h2" = "h1"): HTMLElement {
+  const { alerts = [] } = report;
   return surface.element(
     "article",
     { class: "report" },
+    alerts.length > 0 &&
+      surface.element(
+        "section",
+        { class: "alerts", "aria-label": "Alerts" },
+        surface.element("ul", {}, ...alerts.map((text) => surface.element("li", {}, text))),
+      ),
     ...report.chapters.map((chapter) => chapterView(surface, chapter, `safehedge report: ${report.title}`, level)),
     surface.element(
       "section",
