@@ -165,6 +165,7 @@ describe("the submission", () => {
     [{ minTeams: 1.5 }, /minTeams must be a whole number/],
     [{ round: "2030-01-01" }, /must be a round with forecasts.*"2024-12-07"/],
     [{ exclude: ["team9-model"] }, /exclude names "team9-model", which is no model/],
+    [{ poolBy: "horizon" }, /must be a task id that tells series apart.*"target", "location"/],
     [{ series: ["location"] }, /leave out the option series/],
   ])("refuses %j", async (options, message) => {
     await expect(combineHub(smallHub(), options)).rejects.toThrow(message);

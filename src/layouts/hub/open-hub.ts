@@ -43,7 +43,7 @@ function refuseOption(problem: Problem): never {
 
 const TABLE_OPTIONS = [
   ...(["series", "cutoff", "window", "horizon", "model", "value", "quantile", "category"] as const),
-  ...(["poolBy", "finalZeros", "align", "format", "sheet"] as const),
+  ...(["finalZeros", "align", "format", "sheet"] as const),
 ];
 
 function checkOptions(options: HubOptions): { modelId: string; minTeams: number } {
@@ -99,6 +99,15 @@ function subjectOf(
   };
 }
 
+function checkPoolBy({ poolBy }: HubOptions, { series }: TaskColumns): void {
+  if (poolBy === undefined || series.includes(poolBy)) return;
+  refuseOption({
+    option: "poolBy",
+    cause: `must be a task id that tells series apart, not ${quote(poolBy)}`,
+    remedies: [{ advice: "Choose one", choose: { option: "poolBy", among: series } }],
+  });
+}
+
 function checkLatest(rounds: readonly RoundFiles[], { tasks, tally }: HubRound, minTeams: number): void {
   if (tasks.length > 0) return;
   const [last, ...earlier] = rounds.map(({ id }) => id).reverse();
@@ -115,7 +124,7 @@ function checkLatest(rounds: readonly RoundFiles[], { tasks, tally }: HubRound, 
  */
 export async function openHub(files: HubFiles, options: HubOptions = {}): Promise<Hub> {
   const { modelId, minTeams } = checkOptions(options);
-  const { encoding, separator, decimal, dates, missing, time, actual } = options;
+  const { encoding, separator, decimal, dates, missing, time, actual, poolBy } = options;
   const format = { encoding, separator, decimal, dates, missing };
   const config = await readConfig(files);
   const { rounds, experts, models, leftOut } = await catalogue(files, config, { ...options, modelId });
@@ -125,6 +134,7 @@ export async function openHub(files: HubFiles, options: HubOptions = {}): Promis
   let latest = await readRound(last, plain);
   const names = [...new Set([...latest.names, ...rounds.flatMap(({ rules }) => rules?.columns ?? [])])];
   const columns = new TaskColumns(names, config, last, latest.tasks);
+  checkPoolBy(options, columns);
   const subject = subjectOf(columns, config, last, latest.tasks);
   const shares = findShares(latest.tasks, columns, config);
   const reading = { ...plain, shares };
@@ -157,7 +167,7 @@ export async function openHub(files: HubFiles, options: HubOptions = {}): Promis
     submission: new Submission(last, modelId, latest.names, config, shares?.column),
     async *rows(): AsyncIterable<HubRows> {
       record = new JoinRecord(data, columns);
-      const runs = new HubRuns({ parts, experts, published: models.published, columns, outcomes }, record);
+      const runs = new HubRuns({ parts, experts, published: models.published, columns, outcomes, poolBy }, record);
       for (const [index, round] of rounds.entries()) {
         const { tasks, files, tally } = round === last ? latest : await readRound(round, reading);
         for (const { type, forecasts } of tasks.filter(({ part }) => !parts.includes(part))) {
@@ -181,6 +191,7 @@ export async function openHub(files: HubFiles, options: HubOptions = {}): Promis
         time: columns.date ?? (names.includes("horizon") ? "horizon" : undefined),
         series: columns.series,
         cutoff: columns.round,
+        poolBy,
       },
       experts,
       leftOut: [

@@ -21,6 +21,8 @@ export interface HubFrame {
   readonly published: string | undefined;
   readonly columns: TaskColumns;
   readonly outcomes: Outcomes;
+  /** The task id that names the pool of each series. */
+  readonly poolBy: string | undefined;
 }
 
 /** Turns a hub's rounds into runs of rows, in one pass from the first. */
@@ -82,7 +84,7 @@ export class HubRuns {
   }
 
   private finish(round: RoundFiles, part: number, run: readonly TimedTask[]): HubRows {
-    const { columns, outcomes, parts, published } = this.frame;
+    const { columns, outcomes, parts, published, poolBy } = this.frame;
     const found = run.map((task) => outcomes.of(task));
     for (const [row, task] of run.entries()) this.record.add(task, found[row]);
     const forecasts = this.builders[part].finish(Float64Array.from(found, (outcome) => outcome?.actual ?? Number.NaN));
@@ -97,6 +99,7 @@ export class HubRuns {
     return {
       ...{ round: round.id, part, tasks, length: run.length, time },
       series: run.map(({ series }) => series),
+      group: poolBy === undefined ? undefined : run.map(({ ids }) => ids.get(poolBy) ?? NA),
       cutoff: new Float64Array(run.length).fill(run[0].cutoff),
       known: time.map((date, row) => found[row]?.known ?? Math.max(date, run[row].cutoff) + 1),
       horizon: Int32Array.from(run, (task) => columns.horizonOf(task, round.date)),
