@@ -94,6 +94,17 @@ describe("outcomes are found", () => {
     expect(countsOf(await combineHub(hub))).toEqual(latest);
   });
 
+  it("for rounds that are named after the date that they are about", async () => {
+    const hub = editOutput(unversioned(), (row) => (row.horizon === "0" ? omit(row, "reference_date", "horizon") : []));
+    editTasks(hub, (groups, { rounds }) => {
+      rounds[0].round_id = "target_end_date";
+      for (const group of groups) group.task_ids = omit(group.task_ids, "reference_date", "horizon");
+    });
+    const { out } = await combineHub(without(hub, ORACLE));
+    const outcomes = out.filter((row) => row.output_type === "mean" && row.actual !== "").map(({ actual }) => actual);
+    expect(outcomes.sort()).toEqual(LATEST_ROWS.map(({ observation }) => observation).sort());
+  });
+
   it("in the week of a horizon, when they are dated the day before the round's weekday", async () => {
     const hub = editOutput(without(unversioned(), ORACLE), (row) => omit(row, "target_end_date"));
     editTasks(hub, (groups) => {
@@ -143,6 +154,15 @@ describe("a hub whose outcomes join no forecast", () => {
   it("is refused when its versions are a spreadsheet's numbers of days, which would all seem long past", async () => {
     const hub = edit(smallHub(), SERIES, (row) => ({ ...row, as_of: 25_569 + Date.parse(row.as_of) / 86_400_000 }));
     expect(await problemOf(hub)).toMatchObject({ column: "as_of", cause: expect.stringContaining("no date") });
+  });
+
+  it("is refused when its forecasts cannot be dated", async () => {
+    const hub = editOutput(smallHub(), (row) => ({ ...omit(row, "target_end_date", "horizon"), step: row.horizon }));
+    editTasks(hub, (groups) => {
+      for (const group of groups)
+        group.task_ids = { ...omit(group.task_ids, "target_end_date", "horizon"), step: group.task_ids.horizon };
+    });
+    expect((await problemOf(hub)).cause).toContain("neither a date nor a horizon");
   });
 
   it("is refused when an option names no column of them", async () => {

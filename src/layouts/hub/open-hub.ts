@@ -17,7 +17,7 @@ import { type HubRows, HubRuns } from "./runs.ts";
 import { findShares } from "./shares.ts";
 import { Submission } from "./submission.ts";
 import { Tally } from "./tally.ts";
-import { readTargetData, type Wanted } from "./target-data.ts";
+import { readTargetData, type TargetData, type Wanted } from "./target-data.ts";
 import { TaskColumns } from "./task-columns.ts";
 import type { Task } from "./tasks.ts";
 
@@ -99,6 +99,24 @@ function subjectOf(
   };
 }
 
+/** Refuses before any round is replayed what could only end with no outcome joined. */
+function checkJoinable(
+  { sources, problems }: TargetData,
+  { dates, targets }: Pick<Wanted, "dates" | "targets">,
+  tasks: readonly Task[],
+): void {
+  if (sources.length + problems.length === 0) return;
+  if (dates.length === 0 && tasks.some(({ group }) => group?.timeUnit !== undefined)) {
+    const remedies = [{ advice: 'Call the task id of steps ahead "horizon", or add one of dates' }];
+    throw unjoined({
+      place: "hub-config/tasks.json",
+      cause: "its steps ahead have neither a date nor a horizon",
+      remedies,
+    });
+  }
+  if (sources.length === 0 && targets.length > 0) throw unjoined(problems[0]);
+}
+
 function checkPoolBy({ poolBy }: HubOptions, { series }: TaskColumns): void {
   if (poolBy === undefined || series.includes(poolBy)) return;
   refuseOption({
@@ -145,8 +163,7 @@ export async function openHub(files: HubFiles, options: HubOptions = {}): Promis
   const named = { time, actual, dateColumn: config.dateColumn, shareColumn: shares?.column };
   const wanted = { ...subject, ...named, columns, rounds: new Set(rounds.map(({ id }) => id)) };
   const data = await readTargetData(cutoffs ? files : new Map(), wanted, format);
-  if (data.sources.length === 0 && data.problems.length > 0 && subject.targets.length > 0)
-    throw unjoined(data.problems[0]);
+  checkJoinable(data, subject, latest.tasks);
   const parts = partsOf(latest.tasks, config);
   const outcomes = new Outcomes(data.sources, columns, cutoffs ?? [], shares);
   let record = new JoinRecord(data, columns);
@@ -189,7 +206,7 @@ export async function openHub(files: HubFiles, options: HubOptions = {}): Promis
       columns: {
         actual: data.sources[0]?.table.columns.value,
         time: columns.date ?? (names.includes("horizon") ? "horizon" : undefined),
-        series: columns.series,
+        series: columns.series.filter((name) => name !== shares?.column),
         cutoff: columns.round,
         poolBy,
       },

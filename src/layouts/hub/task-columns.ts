@@ -68,8 +68,10 @@ export class TaskColumns implements NamingColumns {
       const given = tasks.map(({ ids }) => ids.get(name) ?? NA).filter((id) => id !== NA);
       return given.length > 0 && given.every((id) => /^\d{4}-\d\d-\d\d$/.test(id));
     };
+    // A hub of nowcasts may name each round after the date that it is about.
+    const dated = names.includes("horizon") ? free : names;
     const date =
-      [config.dateColumn, ...DATE_COLUMNS].find((name) => free.includes(name as string)) ?? free.find(holdsDates);
+      [config.dateColumn, ...DATE_COLUMNS].find((name) => dated.includes(name as string)) ?? free.find(holdsDates);
     const declared = config.rounds?.flatMap(({ derived }) => derived) ?? [];
     const isDerived = (name: string): boolean =>
       declared.includes(name) ||
