@@ -7,6 +7,7 @@ import { type ResultColumns, reportDestination, tableDestination } from "./desti
 import type { Input, Tables } from "./input.ts";
 import { type Caller, COMBINE, type CombineOptions, checkOptions, combiningOptions, refuseIdle } from "./options.ts";
 import { runJob } from "./run-job.ts";
+import { AlertError } from "./strict.ts";
 import { submissionDestination } from "./submission.ts";
 
 const NO_OUTPUTS = { out: false, outFormat: undefined, weights: false, report: false, submission: false };
@@ -48,6 +49,7 @@ export async function combine(input: Input, options: CombineOptions = {}, caller
   const rehearsal = (given: CombineOptions): CombineOptions => ({
     ...given,
     ...NO_OUTPUTS,
+    strict: false,
     dryRun: given.state !== undefined,
   });
   return runJob(input, options, rehearsal, (tables, given, outputs) => run(tables, given, caller, outputs));
@@ -55,7 +57,7 @@ export async function combine(input: Input, options: CombineOptions = {}, caller
 
 async function run(tables: Tables, options: CombineOptions, caller: Caller, outputs: Outputs): Promise<CombineResult> {
   const { state, dryRun = false } = options;
-  if (state === undefined) refuseIdle(options, ["dryRun"], "is for runs with a state");
+  if (state === undefined) refuseIdle(options, ["dryRun", "rename"], "is for runs with a state");
   if (typeof options.out !== "string") refuseIdle(options, ["outFormat"], "is for forecasts that go to a file");
   const stateful =
     state === undefined ? undefined : await (await import("./state.ts")).StatefulRun.begin(state, dryRun, outputs);
@@ -65,7 +67,7 @@ async function run(tables: Tables, options: CombineOptions, caller: Caller, outp
   const input = await tables.open({ ...options, ...stateful?.layout }, outputs);
   const { sources } = input;
   const submission = submissionDestination(outputs, input.submission, options.submission ?? true);
-  const resume = stateful?.resume(input.dataset, weights !== undefined);
+  const resume = stateful?.resume(input.dataset, { keepWeights: weights !== undefined, rename: options.rename });
   const job: CombineJob = {
     dataset: resume?.dataset ?? input.dataset,
     options: combiningOptions(options),
@@ -77,6 +79,7 @@ async function run(tables: Tables, options: CombineOptions, caller: Caller, outp
     progress: (stage, rounds) => caller.progress?.(stage, shareRead(sources), rounds),
   };
   const found = await runCombine(job);
+  if (options.strict && found.alerts.length > 0) throw new AlertError(found.alerts);
   const summary = { ...found, notes: [...found.notes, ...((await submission?.write()) ?? [])] };
   report?.combined(summary, commandOf("combine", tables.names, options, caller));
   if (stateful) summary.notes.push(...(await stateful.commit(sources, options, outputs)));

@@ -39,6 +39,10 @@ export interface CombineOptions extends Options, JobOptions {
   state?: string;
   /** With `state`: forecast, and leave the state as it is. */
   dryRun?: boolean;
+  /** With `state`: each new name of an expert by its old one. It keeps its record. */
+  rename?: Readonly<Record<string, string>>;
+  /** Any alert ends the job in an `AlertError`, before anything is written. */
+  strict?: boolean;
 }
 
 export interface CompareOptions extends ContestOptions, JobOptions {}
@@ -57,6 +61,7 @@ type Checks<T> = Record<keyof T, Check>;
 const MOST_THREADS = 64;
 
 const isText = (value: unknown): boolean => typeof value === "string";
+const isRecord = (value: unknown): value is object => Object.prototype.toString.call(value) === "[object Object]";
 const text: Check = { expected: "text", accepts: isText };
 const names: Check = { expected: "a list of names", accepts: (value) => Array.isArray(value) && value.every(isText) };
 const path: Check = { expected: "a path", accepts: (value) => isText(value) && value !== "" };
@@ -124,6 +129,11 @@ const COMBINE_ONLY: Checks<Omit<CombineOptions, keyof Options | keyof JobOptions
   submission: destination,
   state: { expected: "the path of a file", accepts: (value) => path.accepts(value) && value !== "-" },
   dryRun: toggle(""),
+  rename: {
+    expected: "each new name by the old one",
+    accepts: (value) => isRecord(value) && Object.values(value).every((name) => isText(name) && name !== ""),
+  },
+  strict: toggle(""),
 };
 
 export const COMBINE = { ...COMBINING, method: checkedLater, ...JOB, ...COMBINE_ONLY };
@@ -131,8 +141,7 @@ export const COMPARE = { ...COMBINING, methods: checkedLater, oracles: toggle(""
 
 /** Refuses every option that is unknown or of the wrong kind, before any file is touched. */
 export function checkOptions(options: object, checks: Readonly<Record<string, Check>>): void {
-  if (typeof options !== "object" || options === null || Array.isArray(options))
-    throw new SafehedgeError("option", `The options must be an object, not ${shown(options)}.`);
+  if (!isRecord(options)) throw new SafehedgeError("option", `The options must be an object, not ${shown(options)}.`);
   const problems = Object.entries(options).flatMap(([option, value]): Problem[] => {
     if (!Object.hasOwn(checks, option)) return [unknownOption(option, Object.keys(checks))];
     const { expected, accepts } = checks[option];

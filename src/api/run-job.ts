@@ -27,7 +27,7 @@ export async function runJob<Options extends object, Result>(
   try {
     return await attempt(options);
   } catch (error) {
-    if (!(error instanceof SafehedgeError) || error.code === "limit") throw error;
+    if (!(error instanceof SafehedgeError) || error.code === "limit" || error.code === "alert") throw error;
     const problems = await allQuestions(error.problems, rehearse);
     const tried = tables.size <= QUICK_BYTES ? await triedAlternatives(problems, rehearse) : problems;
     throw new SafehedgeError(error.code, tried);

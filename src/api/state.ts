@@ -1,6 +1,6 @@
 import { openTable } from "../formats/open-table.ts";
 import type { FormatOptions, TableSource } from "../formats/table.ts";
-import { Daily, layoutAfter } from "../jobs/daily/daily.ts";
+import { Daily, type DailyOptions, layoutAfter } from "../jobs/daily/daily.ts";
 import { type State, stateLines } from "../jobs/daily/state-format.ts";
 import type { Dataset, LayoutOptions } from "../layouts/dataset.ts";
 import { digestOf, digestOfFile } from "../node/digest.ts";
@@ -30,8 +30,8 @@ export class StatefulRun {
     return layoutAfter(this.state);
   }
 
-  resume(input: Dataset, keepWeights: boolean): Daily {
-    this.daily = new Daily(input, this.state, { what: stateName(this.path), keepWeights });
+  resume(input: Dataset, options: Omit<DailyOptions, "what">): Daily {
+    this.daily = new Daily(input, this.state, { ...options, what: stateName(this.path) });
     return this.daily;
   }
 

@@ -11,7 +11,9 @@ export type ErrorCode =
   /** A snapshot or state file is damaged, newer, locked or made with other settings. */
   | "state"
   /** An output cannot be written. */
-  | "output";
+  | "output"
+  /** A strict job has alerts. */
+  | "alert";
 
 export type OptionValue = string | number | boolean | readonly (string | number)[] | Readonly<Record<string, number>>;
 

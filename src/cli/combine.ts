@@ -4,7 +4,7 @@ import type { CombineOptions } from "../api/options.ts";
 import { methods } from "../methods/table.ts";
 import { looksLikeHub } from "../node/paths.ts";
 import { summaryText } from "./combine-text.ts";
-import { addMethodFlags } from "./flags.ts";
+import { addMethodFlags, parseRenames } from "./flags.ts";
 import { addLayoutFlags } from "./input-flags.ts";
 import { addHubFlags, addThreadsFlag, asCaller, FILES, REPORT_FLAG } from "./job-flags.ts";
 import { print } from "./terminal.ts";
@@ -26,6 +26,8 @@ export function define(command: Command): void {
     .option(...REPORT_FLAG)
     .option("--state <file>", "continue from this file, and store the state there for the next run")
     .option("--dry-run", "with --state: show the forecast, and leave the state as it is")
+    .option("--rename <old=new>", "with --state: an expert keeps its record under a new name", parseRenames)
+    .option("--strict", "if there is any alert, exit 3 and write nothing")
     .option("--json", "print the summary as JSON");
   addMethodFlags(command, { methods, method: "auto" });
   addLayoutFlags(command);

@@ -13,20 +13,33 @@ export function parseNumber(text: string): number {
   return value;
 }
 
-/** A comma belongs to a name inside brackets, as in ARIMA(1,1,1), and after a backslash. */
-function splitAtCommas(text: string): string[] {
-  return text.split(/(?<!\\),(?![^()[\]]*[)\]])/).map((name) => name.replaceAll("\\,", ","));
+/** A separator belongs to a name inside brackets, as in ARIMA(1,1,1), and after a backslash. */
+function splitAt(separator: "," | "=", text: string): string[] {
+  const outside = new RegExp(String.raw`(?<!\\)${separator}(?![^()[\]]*[)\]])`);
+  return text.split(outside).map((name) => name.replaceAll(`\\${separator}`, separator));
 }
 
 /** Names separated by commas. The flag may also be repeated. */
 export function parseList(text: string, earlier: readonly string[] = []): string[] {
-  return [...earlier, ...splitAtCommas(text).map((name) => name.trim())];
+  return [...earlier, ...splitAt(",", text).map((name) => name.trim())];
+}
+
+/** Each new name by the old one. The flag may be repeated. */
+export function parseRenames(text: string, earlier: Record<string, string> = {}): Record<string, string> {
+  const given = splitAt(",", text).map((pair) => splitAt("=", pair).map((name) => name.trim()));
+  const pairs = [...Object.entries(earlier), ...given];
+  if (
+    pairs.some((pair) => pair.length !== 2 || pair.includes("")) ||
+    new Set(pairs.map(([old]) => old)).size < pairs.length
+  )
+    throw new InvalidArgumentError("It must give an old name one new name, such as arima=sarima.");
+  return Object.fromEntries(pairs);
 }
 
 const PAIR = /^\s*(.+?)\s*=\s*([-+]?[\d.]+(?:e[-+]?\d+)?)\s*$/i;
 
 function parseMixture(text: string): Mixture {
-  const pairs = splitAtCommas(text).map((pair) => PAIR.exec(pair));
+  const pairs = splitAt(",", text).map((pair) => PAIR.exec(pair));
   const weights = new Map(pairs.map((pair) => [pair?.[1], Number(pair?.[2])]));
   if (pairs.includes(null) || weights.size < pairs.length) {
     throw new InvalidArgumentError("It must give each name one weight, such as a=0.7,b=0.3.");
@@ -38,7 +51,7 @@ const PARSERS: Record<string, [string, (text: string) => unknown]> = {
   number: ["<number>", parseNumber],
   word: ["<name>", (text) => text],
   mixture: ["<weights>", parseMixture],
-  baseline: ["<baseline>", (text) => (PAIR.test(splitAtCommas(text)[0]) ? parseMixture(text) : text)],
+  baseline: ["<baseline>", (text) => (PAIR.test(splitAt(",", text)[0]) ? parseMixture(text) : text)],
   block: ["<rows|period>", (text) => (Number.isNaN(Number(text)) ? text : parseNumber(text))],
   range: ["<lo,hi>", (text) => text.split(",").map(parseNumber)],
 };

@@ -1,8 +1,9 @@
 #!/usr/bin/env node
 import { readFileSync } from "node:fs";
 import { Command, CommanderError } from "commander";
+import type { AlertError } from "../api/strict.ts";
 import { SafehedgeError } from "../base/errors.ts";
-import { tightenHeapOnceLarge } from "../node/heap.ts";
+import { tightenHeapOnceLarge } from "./heap.ts";
 import { say } from "./terminal.ts";
 
 /** Each command's module adds its arguments, flags and action. Only the one that is called is loaded. */
@@ -50,14 +51,15 @@ function misuse({ message }: CommanderError, command: Command | undefined): Safe
 }
 
 async function refuse(error: SafehedgeError, args: readonly string[], command: Command | undefined): Promise<number> {
-  const { code, message, problems } = error;
+  const { code, message, problems, alerts } = error as SafehedgeError & Partial<AlertError>;
   const { refusalText } = await import("./refusal.ts");
+  const lead = alerts ? `${(await import("./combine-text.ts")).alertText({ alerts })}\n\n` : "";
   // What is refused may be a write to these very streams.
   await Promise.allSettled([
-    say("stderr", refusalText(problems, args, command)),
-    args.includes("--json") && say("stdout", JSON.stringify({ error: { code, message, problems } }, null, 2)),
+    say("stderr", lead + refusalText(problems, args, command)),
+    args.includes("--json") && say("stdout", JSON.stringify({ error: { code, message, problems }, alerts }, null, 2)),
   ]);
-  return 2;
+  return code === "alert" ? 3 : 2;
 }
 
 async function fault(error: unknown): Promise<number> {

@@ -4,6 +4,7 @@ import { counted, figure } from "../base/text.ts";
 import type { PartStatus, RecentRound, SeriesStatus } from "../jobs/daily/status.ts";
 import { baselineName, forecastText, largestWeights, rivalLines, verdict } from "../jobs/words.ts";
 import { alertText, paragraph } from "./combine-text.ts";
+import { asCaller, REPORT_FLAG } from "./job-flags.ts";
 import { print } from "./terminal.ts";
 
 const MOST_SERIES = 50;
@@ -55,9 +56,10 @@ function partText(part: PartStatus): string {
 export function define(command: Command): void {
   command
     .argument("<state>", "a file made by combine --state")
+    .option(...REPORT_FLAG)
     .option("--json", "print the status as JSON")
-    .action(async (path: string, flags: { json?: boolean }) => {
-      const { summary } = await status(path);
+    .action(async (path: string, flags: { json?: boolean; report?: string }) => {
+      const { summary } = await asCaller((caller) => status(path, { report: flags.report }, caller));
       await print(
         summary,
         () => [alertText(summary), ...[summary, ...summary.otherParts].map(partText)].filter(Boolean).join("\n\n"),

@@ -14,8 +14,10 @@ const escapeCommas = (name: unknown): string => String(name).replaceAll(",", "\\
 function flagValues(value: OptionValue): string[] {
   if (typeof value !== "object") return [String(value)];
   if (!Array.isArray(value)) {
-    const pairs = Object.entries(value).map(([name, given]) => `${escapeCommas(name)}=${given}`);
-    return Object.values(value).every((given) => typeof given === "number") ? [pairs.join()] : pairs;
+    const entries = Object.entries(value);
+    if (entries.every(([, given]) => typeof given === "number"))
+      return entries.length > 0 ? [entries.map(([name, weight]) => `${escapeCommas(name)}=${weight}`).join()] : [];
+    return entries.map((names) => names.map((name) => escapeCommas(name).replaceAll("=", "\\=")).join("="));
   }
   // Brackets and backslashes can hide the comma after a name.
   return value.length === 0 || value.some((name) => /[,()[\]\\]/.test(String(name)))
