@@ -110,17 +110,14 @@ describe("quantiles in the library", () => {
     }
   });
 
-  it.each([[["A"]], [["A", "B"]]])("are the experts' own under convex when %j all agree", (experts) => {
+  it.each([[["A"]], [["A", "B"]]])("are the experts' own when %j all agree", (experts) => {
     const actual = upTo(30).map((t) => 5 + 3 * Math.sin(t));
-    const { combined } = backtest(
-      {
-        experts,
-        levels: [0.1, 0.9],
-        forecasts: actual.map(() => experts.map(() => [1, 2])),
-        actual,
-      },
-      { convex: true },
-    );
+    const { combined } = backtest({
+      experts,
+      levels: [0.1, 0.9],
+      forecasts: actual.map(() => experts.map(() => [1, 2])),
+      actual,
+    });
     expect([...combined]).toEqual(actual.flatMap(() => [1, 2]).map((value) => expect.closeTo(value, 12)));
   });
 
