@@ -31,7 +31,7 @@ export function withDefaults<O extends Omit<Options, "method">>({ defaults }: Pa
     });
   }
   // Pools by a column are pools, whatever the method's own default.
-  const pool = (reading.columns as { poolBy?: string }).poolBy === undefined ? {} : { pool: true };
+  const pool = reading.columns.poolBy === undefined ? {} : { pool: true };
   const given = Object.entries(options).filter(([, value]) => value !== undefined);
   return { ...defaults, ...pool, ...Object.fromEntries(given) } as O;
 }

@@ -39,8 +39,8 @@ export interface LayoutOptions extends FormatOptions {
   partial?: boolean;
   /** Outcomes that come without forecasts are the names of categories. */
   namedOutcomes?: boolean;
-  /** The experts of earlier runs, which are never taken for anything else. */
-  knownExperts?: readonly string[];
+  /** The experts of earlier runs, which are never taken for anything else. It is called only in a doubt. */
+  knownExperts?: () => Iterable<string>;
 }
 
 /** One kind of forecast in a dataset, combined under its own loss and promise. Most datasets have one. */

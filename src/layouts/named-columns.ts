@@ -53,12 +53,8 @@ export function checkNamedColumns(tables: readonly Table[], options: LayoutOptio
 }
 
 /** A misspelled name among the experts or the excluded must not pass in silence. */
-export function checkListed(
-  { experts, leftOut, columns }: Reading,
-  tables: readonly Table[],
-  options: LayoutOptions,
-): void {
-  const [isExpert, isExcluded] = [nameTest([...experts, ...(columns.series ?? [])]), nameTest(options.exclude)];
+export function checkListed({ experts, leftOut }: Reading, tables: readonly Table[], options: LayoutOptions): void {
+  const [isExpert, isExcluded] = [nameTest(experts), nameTest(options.exclude)];
   const isColumn = nameTest(tables.flatMap(({ header }) => header));
   const wasLeftOut = (name: string): boolean =>
     leftOut.some(({ what }) => what.toLowerCase().includes(name.toLowerCase()));

@@ -24,7 +24,7 @@ export async function openDataset(sources: readonly TableSource[], options: Layo
   const [only] = tables;
   const isWide = !several && only.forecasts.length > 0 && rowIsRound(only);
   if (isWide && only.actual === undefined && !options.partial) throw noOutcomes(tables, options);
-  const dataset = isWide ? wideDataset(only, options) : await gatheredDataset(tables, options);
+  const dataset = await (isWide ? wideDataset(only, options) : gatheredDataset(tables, options));
   if (!options.partial) checkListed(dataset.describe(), opened, options);
   return withStatedTiming(withChecks(dataset, tables, options));
 }

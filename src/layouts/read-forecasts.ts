@@ -40,11 +40,11 @@ function sideBySide(runs: readonly Forecasts[], experts: readonly string[]): Flo
   return whole;
 }
 
-function joined(arrays: readonly (Float64Array | undefined)[]): Float64Array | undefined {
+function joined(arrays: readonly (ArrayLike<number> | undefined)[]): Float64Array | undefined {
   if (arrays[0] === undefined) return undefined;
   const whole = new Float64Array(arrays.reduce((length, array) => length + (array?.length ?? 0), 0));
   let at = 0;
-  for (const array of arrays as Float64Array[]) {
+  for (const array of arrays as ArrayLike<number>[]) {
     whole.set(array, at);
     at += array.length;
   }
@@ -57,23 +57,18 @@ export async function readForecasts(
   options: LayoutOptions = {},
 ): Promise<ForecastData> {
   const dataset = await openDataset([sources].flat(), options);
-  const runs: Pick<Rows, "series" | "time" | "cutoff">[] = [];
+  const runs: Rows[] = [];
   const parts: Forecasts[] = [];
-  for await (const {
-    series,
-    time,
-    cutoff,
-    parts: [part],
-    place,
-  } of dataset.rows()) {
+  for await (const rows of dataset.rows()) {
+    const [part] = rows.parts;
     if (parts.length > 0 && part?.levels?.join() !== parts[0].levels?.join()) {
       throw new SafehedgeError("input", {
-        place: place(0),
+        place: rows.place(0),
         cause: "the levels change here, and a backtest takes one set",
         remedies: [{ advice: "Keep the same levels, or combine the files as a job" }],
       });
     }
-    runs.push({ series, time, cutoff });
+    runs.push(rows);
     parts.push(part as Forecasts);
   }
   const reading = dataset.describe();
@@ -87,6 +82,12 @@ export async function readForecasts(
     series: runs[0]?.series && runs.flatMap(({ series }) => series as string[]),
     time: joined(runs.map(({ time }) => time)),
     cutoff: joined(runs.map(({ cutoff }) => cutoff)),
+    origin: joined(runs.map(({ origin }) => origin)),
+    horizon: runs.every(({ horizon }) => horizon) ? joined(runs.map(({ horizon }) => horizon)) : undefined,
+    zoneOffset: runs.some(({ zoneOffset }) => zoneOffset)
+      ? joined(runs.map(({ zoneOffset, length }) => zoneOffset ?? new Float64Array(length)))
+      : undefined,
+    group: runs[0]?.group && runs.flatMap(({ group }) => group as string[]),
     reading,
   };
 }

@@ -39,7 +39,7 @@ function partReader(
 }
 
 /** One table with a row for each round and a column for each expert. It streams. */
-export function wideDataset(roles: Roles, options: LayoutOptions): Dataset {
+export async function wideDataset(roles: Roles, options: LayoutOptions): Promise<Dataset> {
   const { header, actual: outcomes } = roles;
   const plan = planForecastParts([roles], options);
   const { parts, intervals } = plan;
@@ -50,6 +50,11 @@ export function wideDataset(roles: Roles, options: LayoutOptions): Dataset {
   const numbers = [...(outcomes === undefined ? [] : [outcomes]), ...columns.flat().map(({ column }) => column)];
   const written = new WrittenKeys(roles);
   let notes: string[] = [];
+  // A job is planned before its rows are read, and must know by then whether the times are dates.
+  for await (const batch of header.table.batches({ numbers, times: timeColumns(roles) })) {
+    for (const column of timeColumns(roles)) batch.times(column);
+    break;
+  }
 
   async function* rows(): AsyncIterable<Rows> {
     const reader = new KeyReader(roles, options);

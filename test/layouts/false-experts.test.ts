@@ -144,7 +144,12 @@ describe("a model stays if it is", () => {
   test("named as an expert, or known from earlier runs", async () => {
     const file = beside(sales(20), (y) => y);
     expect(await expertsOf(file, { experts: ["a", "Spalte"] })).toEqual(["a", "Spalte"]);
-    expect(await expertsOf(file, { partial: true, knownExperts: ["Spalte"] })).toEqual(["a", "b", "Spalte"]);
+    const { state } = await combineWith(
+      beside(sales(20), (_, a) => a + 1),
+      { state: null },
+    );
+    const broken = table("date,a,b,Spalte", 9, (i) => [day(20 + i), 99, 101, -9999]);
+    expect((await combineWith(broken, { state })).summary.alerts).not.toEqual([]);
   });
 
   test("honest, whatever the size, digits and length of the series", () => {

@@ -80,6 +80,14 @@ test("after windows, the future's origin is its first time", async () => {
   expect((await timingOf(files)).origin.slice(18)).toEqual([10, 10, 10, 11, 11, 11].map((i) => Date.parse(day(i))));
 });
 
+test.each(["cutoff", "fold"])("a last %s that covers the future's times is a round of its own", async (timing) => {
+  const files = { "cv.csv": file(rows, `unique_id,ds,${timing},y,A,B`), "next.csv": file(future, "unique_id,ds,A,B") };
+  const { rows: out } = await combineWith(files);
+  expect(out.slice(24).map(({ ds, baseline }) => [ds, baseline])).toEqual(
+    whole.rows.slice(18).map(({ ds, baseline }) => [ds, baseline]),
+  );
+});
+
 test("a series that is new in the future starts where the others end", async () => {
   const next = file([{ unique_id: "new", ds: day(20), A: 1, B: 3 }], "unique_id,ds,A,B");
   expect((await combineWith({ "cv.csv": cv, "next.csv": next })).rows.at(-1)).toMatchObject({

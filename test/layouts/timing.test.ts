@@ -1,6 +1,8 @@
 import { describe, expect, test } from "vitest";
+import { backtest } from "../../src/index.ts";
+import { readForecasts } from "../../src/readers.ts";
 import { asked, combineWith } from "../support/questions.ts";
-import { day } from "../support/tables.ts";
+import { combineFiles, day, sourcesOf } from "../support/tables.ts";
 import { sales, table, timingOf } from "./support.ts";
 
 const at = (index: number) => Date.parse(day(index));
@@ -66,7 +68,18 @@ describe.each([
     }
   });
 
-  test.skipIf(stride === 1)("are asked about under an unknown name", async () => {
+  test.each(STATEMENTS)(
+    "give by %s what their cutoffs give, in a job, a state and a backtest",
+    async (name, _, cell) => {
+      const { combined } = await combineFiles(wide(rows, "cutoff", ({ start }) => day(start - 1)));
+      const file = long(rows, name, cell);
+      expect((await combineFiles(file)).combined).toEqual(combined);
+      expect((await combineFiles(file, { state: null })).combined).toEqual(combined);
+      expect([...backtest(await readForecasts(await sourcesOf(file))).combined]).toEqual(combined);
+    },
+  );
+
+  test("are asked about under an unknown name", async () => {
     const { answers } = await asked(wide(rows, "Durchlauf", ({ window }) => window + 1));
     expect(answers).toEqual({ window: "Durchlauf" });
   });
@@ -88,6 +101,21 @@ describe("windows", () => {
     const file = table("fold,actual,a,b", 6, (i) => [1 + Math.floor(i / 3), ...history[i]]);
     const { answers } = await asked(file);
     expect((await timingOf(file, answers)).origin).toEqual([1, 1, 1, 4, 4, 4]);
+  });
+
+  test("that a state was made without can be left out", async () => {
+    const { state } = await combineWith(
+      wide(rows.slice(0, 6), "note", () => "x"),
+      { state: null },
+    );
+    expect(
+      (
+        await asked(
+          wide(rows.slice(6, 12), "fold", ({ window }) => window),
+          { state },
+        )
+      ).answers.exclude,
+    ).toEqual(["fold"]);
   });
 
   test("numbered by the length of their training data can be named", async () => {

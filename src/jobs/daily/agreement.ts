@@ -87,5 +87,8 @@ export function agreedKeys(
   };
   if (!before || canonical(before) === canonical(keys)) return keys;
   const cause = `was made from input with ${keyWords(before)}, but this has ${keyWords(keys)}`;
+  const stated = columns.horizon ?? columns.window;
+  if (stated !== undefined && canonical(before) === canonical({ ...keys, windows: undefined }))
+    throw mismatch(what, cause, { advice: "To go on as before", set: { exclude: [stated] } });
   throw mismatch(what, cause, { advice: "Give the same key columns" });
 }

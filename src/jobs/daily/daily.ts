@@ -31,7 +31,9 @@ export interface DailyOptions {
 /** How to read the input of a run that continues from this state, or starts one. */
 export function layoutAfter(state: State | undefined): LayoutOptions {
   const { styles, parts } = state?.header ?? {};
-  const layout = { partial: true, remembered: styles, namedOutcomes: parts?.[0].shape === "category" };
+  const knownExperts = (): readonly string[] =>
+    (state?.series ?? []).map(openSeries).flatMap((line) => (isOfFormat1(line) ? line.account : line.journal).experts);
+  const layout = { partial: true, knownExperts, remembered: styles, namedOutcomes: parts?.[0].shape === "category" };
   return parts?.[0].shape === "event" ? { ...layout, loss: parts[0].settings.loss } : layout;
 }
 

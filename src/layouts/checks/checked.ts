@@ -48,12 +48,14 @@ function falseExperts(
   // Where all are formulas of the outcome, someone made the table up to try things out.
   if (sources.every(Boolean)) return [];
   const scales = new Scales(sample);
-  const known = new Set(options.knownExperts);
+  let known: ReadonlySet<string> | undefined;
   const doubts = sample.experts.flatMap((expert, index) => {
     const { name } = expert;
     const source = sources[index];
     const cause = source ? `is ${source}, so it would give the outcome away` : scales.explain(expert);
-    if (cause === undefined || known.has(name)) return [];
+    if (cause === undefined) return [];
+    known ??= new Set(options.knownExperts?.());
+    if (known.has(name)) return [];
     const roles = tables.find(({ forecasts }) => forecasts.some((forecast) => forecast.expert === name));
     // A row that names its model is meant as a forecast, however wild.
     if (!roles && !source) return [];
@@ -68,15 +70,16 @@ function falseExperts(
   });
   return doubts.map(({ name, cause, source, roles, column }) => {
     const codes = doubts.flatMap((doubt) => (doubt.isCode && doubt.roles === roles ? [doubt.column as number] : []));
-    const likely =
+    const keep = { advice: "If it is a forecast after all", set: { experts: all } };
+    const remedies =
       source || column === undefined
-        ? [{ advice: "To leave it out", set: { exclude: [name] } }]
-        : numberRemedies(roles, column, codes);
+        ? [{ advice: "To leave it out", set: { exclude: [name] } }, keep]
+        : numberRemedies(roles, column, codes, keep);
     return {
       place: roles.header.table.name,
       column: column === undefined ? undefined : name,
       cause: `${column === undefined ? "model" : "column"} ${quote(name)} ${cause}`,
-      remedies: [...likely, { advice: "If it is a forecast after all", set: { experts: all } }],
+      remedies,
     };
   });
 }

@@ -51,18 +51,20 @@ export function keyRemedies(roles: Roles, column: number, mayGo: boolean, togeth
   return model.length > 0 ? model : [...cutoff, ...series];
 }
 
-/** For a column of numbers that is no forecast. `codes` are all such columns that hold recurring whole numbers. */
-export function numberRemedies(roles: Roles, column: number, codes: readonly number[]): Remedy[] {
+/**
+ * For a column of numbers that is no forecast. `codes` are all such columns that hold recurring whole numbers. It may `stay`
+ * an expert, unless the rows need it as a key.
+ */
+export function numberRemedies(roles: Roles, column: number, codes: readonly number[], stay: Remedy): Remedy[] {
   const { header, time } = roles;
   const { series, cutoff, window, horizon, ignore } = rolesFor(roles, column);
-  if (cutoff.length > 0 || !codes.includes(column) || isConstant(header, column)) return [...cutoff, ...ignore];
+  if (cutoff.length > 0 || !codes.includes(column) || isConstant(header, column)) return [...cutoff, ...ignore, stay];
   const keys = neededKeys(roles, codes);
   if (keys.includes(column)) return keyRemedies(roles, column, false, keys);
   const numbers = wholeNumbersOf(header, column) as number[];
-  if (!standsInRuns(roles, column))
-    return [...ignore, ...(numbers.every((step) => step > 0) && movesBy(1, numbers) ? horizon : [])];
-  if (time === undefined) return [...series, ...ignore];
-  return numbers[0] <= 1 && movesBy(1, numbers) ? [...window, ...ignore] : ignore;
+  const counts = numbers[0] <= 1 && movesBy(1, numbers);
+  if (!standsInRuns(roles, column)) return [...ignore, ...(counts ? horizon : []), stay];
+  return [...(time === undefined ? series : counts ? window : []), ...ignore, stay];
 }
 
 /** The fewest of these columns that give each of the first rows keys of its own, if all of them together do. */

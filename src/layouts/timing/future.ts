@@ -14,10 +14,16 @@ const NEVER: Moment = { value: -Infinity, cell: null };
 interface SeriesEnd {
   /** The latest outcome or cutoff among the rows that state their timing. */
   known: Moment;
-  /** The first time of those rows, and of the others. */
+  /** The first and last time of those rows, and the first of the others. */
   firstStated: number;
+  lastStated: number;
   firstUnstated: number;
   place?: string;
+}
+
+/** The history's last window may forecast the same times. This keeps the two rounds apart, and passes no outcome. */
+function leeway({ known, lastStated, firstUnstated }: SeriesEnd): number {
+  return lastStated < firstUnstated ? 0 : Math.min(1, (firstUnstated - known.value) / 2);
 }
 
 /**
@@ -39,13 +45,19 @@ export class Future {
     );
     for (let row = 0; row < length; row++) {
       const name = series?.[row] ?? "";
-      const end = this.ends.get(name) ?? { known: NEVER, firstStated: Infinity, firstUnstated: Infinity };
+      const end = this.ends.get(name) ?? {
+        known: NEVER,
+        firstStated: Infinity,
+        lastStated: -Infinity,
+        firstUnstated: Infinity,
+      };
       this.ends.set(name, end);
       if (made[row] === UNSTATED) {
         if (time[row] < end.firstUnstated) Object.assign(end, { firstUnstated: time[row], place: rows.place(row) });
         continue;
       }
       end.firstStated = Math.min(end.firstStated, time[row]);
+      end.lastStated = Math.max(end.lastStated, time[row]);
       if (timing === "cutoff" && made[row] > end.known.value)
         end.known = { value: made[row], cell: cutoffCells?.values[row] ?? null };
       if (!Number.isNaN(parts[0]?.actual[row]) && time[row] > end.known.value)
@@ -70,13 +82,15 @@ export class Future {
   }
 
   originOf(series: string): number {
-    return (this.ends.get(series) as SeriesEnd).firstUnstated;
+    const end = this.ends.get(series) as SeriesEnd;
+    return end.firstUnstated - leeway(end);
   }
 
   /** A series without a history starts where the others end. */
   cutoffOf(series: string): Moment {
-    const { known, firstUnstated } = this.ends.get(series) as SeriesEnd;
-    if (known !== NEVER) return known;
+    const end = this.ends.get(series) as SeriesEnd;
+    const { known, firstUnstated } = end;
+    if (known !== NEVER) return { ...known, value: known.value + leeway(end) };
     return this.known !== NEVER && this.known.value < firstUnstated
       ? this.known
       : { value: firstUnstated - 1, cell: null };
