@@ -5,9 +5,9 @@ import type { Totals } from "./totals.ts";
 
 /** The share of the books held back against rounding. */
 const MARGIN = 1e-9;
-const SEARCH_STEPS = 8;
+const SEARCH_STEPS = 10;
 /** The search ends once it leaves less than this share of the room unused. */
-const SLACK = 0.005;
+const SLACK = 0.001;
 
 /**
  * Keeps the promise: the exposure of all pending rounds never exceeds the cushion.

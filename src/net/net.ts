@@ -14,7 +14,7 @@ interface Policy {
 }
 
 /** A short history has no use for the second stage, and needs nearly all of the budget in the first. */
-const FOR_FORECASTS: Policy = { spend: 0.97, reserved: (rounds) => Math.min(0.25, 0.01 + rounds / 400) };
+const FOR_FORECASTS: Policy = { spend: 0.995, reserved: (rounds) => Math.min(0.25, 0.002 + (rounds / 120) ** 2) };
 /** Nothing is ever pending there, so a small first stage grows as soon as the learner wins. */
 const FOR_GAINS: Policy = { spend: 0.7, reserved: () => 0.75 };
 
