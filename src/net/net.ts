@@ -11,21 +11,28 @@ interface Policy {
   readonly spend: number;
   /** The share of the budget that funds the second stage, once a series has had this many rounds. */
   reserved(rounds: number): number;
+  /** The share of that which is saved for later. */
+  readonly saved: number;
 }
 
 /** A short history has no use for the second stage, and needs nearly all of the budget in the first. */
-const FOR_FORECASTS: Policy = { spend: 0.995, reserved: (rounds) => Math.min(0.25, 0.002 + (rounds / 120) ** 2) };
+const FOR_FORECASTS: Policy = {
+  spend: 0.995,
+  reserved: (rounds) => Math.min(0.25, 0.002 + (rounds / 120) ** 2),
+  saved: 0.25,
+};
 /** Nothing is ever pending there, so a small first stage grows as soon as the learner wins. */
-const FOR_GAINS: Policy = { spend: 0.7, reserved: () => 0.75 };
+const FOR_GAINS: Policy = { spend: 0.7, reserved: () => 0.75, saved: 0 };
 
 /** Chooses how far to follow the learner: first by spending a share of the cushion, then by the catch-up bets. */
 export class Net {
   readonly ledger: Ledger;
-  readonly catchUp = new CatchUp();
+  readonly catchUp: CatchUp;
   private readonly policy: Policy;
 
   constructor(loss: Loss, totals: Totals, budget: number) {
     this.policy = loss.badRound === undefined ? FOR_FORECASTS : FOR_GAINS;
+    this.catchUp = new CatchUp(this.policy.saved);
     this.ledger = new Ledger(totals, loss.cost, budget);
   }
 
@@ -62,7 +69,7 @@ export class Net {
       return;
     }
     const stakes = zeros(catchUp.balances.length);
-    const wanted = Math.min(1, first + rest * catchUp.stake(risk, stakes));
+    const wanted = Math.min(1, first + rest * catchUp.stake(risk, stakes, step.number));
     ledger.reach(step, wanted);
     const granted = wanted > first ? Math.max(0, step.trust - first) / (wanted - first) : 1;
     step.bet = { stakes, risk, rest, granted, advantage: 0 };

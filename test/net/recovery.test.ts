@@ -46,3 +46,14 @@ describe("the allocator's default, on two experts and 100,000 rounds,", () => {
     expect(play(coins(100_000, 2, { seed, others: 0.45 }), { net: true }).regret.best).toBeLessThan(270);
   });
 });
+
+test.each([
+  { loss: "absolute", block: 1 },
+  { loss: "square", block: 1 },
+  { loss: "square", block: 24 },
+])("the net learns again after a large lead was won and half of it given back: %j", (options) => {
+  // The learner always says 0. It is right for 6,000 rows, and then wrong for far longer than the net can afford.
+  const method = scripted(() => 0);
+  const error = errorAfter(30_000, 60_000, (t) => Number(t >= 6000), { method, ...options });
+  expect(error).toBeLessThan(4000);
+});

@@ -46,6 +46,7 @@ export interface SavedNet {
   readonly scale: number;
   readonly funded: number;
   readonly reserve: number;
+  readonly savings: number;
   readonly balances: string;
 }
 
@@ -165,13 +166,14 @@ export function restoreAccount(scheduler: Scheduler, series: Series, saved: Save
   if (net && saved.net) restoreNet(net, saved.net);
 }
 
-function saveNet({ ledger, catchUp: { scale, funded, reserve, balances } }: Net): SavedNet {
+function saveNet({ ledger, catchUp: { scale, funded, reserve, savings, balances } }: Net): SavedNet {
   return {
     sizes: sumOf(ledger.sizes),
     extras: sumOf(ledger.extras),
     scale,
     funded,
     reserve,
+    savings,
     balances: encodeNumbers(balances),
   };
 }
@@ -182,6 +184,7 @@ function restoreNet({ ledger, catchUp }: Net, saved: SavedNet): void {
   catchUp.scale = saved.scale;
   catchUp.funded = saved.funded;
   catchUp.reserve = saved.reserve;
+  catchUp.savings = saved.savings;
   fillVector(catchUp.balances, saved.balances);
 }
 

@@ -15,8 +15,8 @@ const FROZEN_ROUNDS = 3;
 /** An outcome is wild if the baseline misses it by this many times its largest miss in at least so many earlier rows. */
 const WILD_FACTOR = 5;
 const LEAST_HISTORY = 8;
-/** The share of the budget that is left to a series close to its floor. */
-const NEAR_FLOOR = 0.1;
+/** The share of the budget that a series close to its floor has left, beside the net's reserve. */
+const NEAR_FLOOR = 0.05;
 /** Months differ in length, so a series' next round is awaited for a little less than its last interval. */
 const INTERVAL_SHARE = 0.9;
 
@@ -156,8 +156,8 @@ export class PartAlerts {
   }
 
   private checkPromise(series: Series, { journal, index, fresh }: SeriesMerge): void {
-    const { name, totals, restarted } = series;
-    const { net, budget } = this.plan.settings;
+    const { name, totals, restarted, net } = series;
+    const { budget } = this.plan.settings;
     const subject = name === "" ? "The series" : `Series ${quote(name)}`;
     if (restarted && !journal.wasRestarted) {
       this.alerts.raise(
@@ -170,7 +170,11 @@ export class PartAlerts {
     }
     journal.wasRestarted = restarted;
     const left = totals.cushion(budget) / totals.badRound;
-    if (net && index.answered.length + fresh.length > 0 && left < NEAR_FLOOR * budget) {
+    if (
+      net &&
+      index.answered.length + fresh.length > 0 &&
+      left - net.catchUp.reserve / totals.badRound < NEAR_FLOOR * budget
+    ) {
       this.alerts.raise(
         "near-floor",
         name,

@@ -254,13 +254,15 @@ export class SeriesMerge {
       const future = [...replacements, ...fresh.filter((at) => timeOf(at) > lastOutcome)];
       if (future.length === 0) return;
       // Where earlier forecasts reach beyond the last outcome, the present is the first time that they still await.
-      const after = Math.max(lastOutcome, fresh.length > 0 ? latestMoment : -Infinity);
+      const previous = this.replaced.reduce((latest, { moment }) => Math.max(latest, moment), latestMoment);
+      const after = Math.max(lastOutcome, fresh.length > 0 ? previous : -Infinity);
       const awaited = issued.reduce(
         (first, entry) => (isPending(entry) && entry.time > after ? Math.min(first, entry.time) : first),
         Infinity,
       );
       const first = timeOf(future[0]);
-      if (replacements.length > 0 || awaited < first) setAll(future, Math.max(latestMoment, Math.min(first, awaited)));
+      if (replacements.length > 0 || awaited < first)
+        setAll(future, Math.max(latestMoment, Math.min(first, Math.max(awaited, previous))));
     }
   }
 

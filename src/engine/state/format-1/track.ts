@@ -112,7 +112,7 @@ function betOf(numbers: readonly number[], trust: number): SavedRound["bet"] {
 function netOf(numbers: readonly number[], shape: Shape, budget: number): SavedNet {
   const [reserve, scale] = numbers.slice(ACCOUNTS);
   const funded = (shape === "gains" ? 0.75 : 0.25) * budget * scale;
-  return { scale, funded, reserve, balances: encodeNumbers(numbers.slice(0, ACCOUNTS)) };
+  return { scale, funded, reserve, savings: 0, balances: encodeNumbers(numbers.slice(0, ACCOUNTS)) };
 }
 
 function splitLanes(numbers: readonly number[], lanes: readonly number[]): number[][] {
