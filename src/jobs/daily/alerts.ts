@@ -15,8 +15,9 @@ const FROZEN_ROUNDS = 3;
 /** An outcome is wild if the baseline misses it by this many times its largest miss in at least so many earlier rows. */
 const WILD_FACTOR = 5;
 const LEAST_HISTORY = 8;
-/** The share of the budget that a series close to its floor has left, beside the net's reserve. */
-const NEAR_FLOOR = 0.05;
+/** A series is close to its floor once it has less than this share of its budget left, and a trust below the other. */
+const NEAR_FLOOR = 1 / 3;
+const LOW_TRUST = 0.5;
 /** Months differ in length, so a series' next round is awaited for a little less than its last interval. */
 const INTERVAL_SHARE = 0.9;
 
@@ -169,11 +170,12 @@ export class PartAlerts {
       );
     }
     journal.wasRestarted = restarted;
+    const isHeldBack = (journal.entries.findLast(isIssued)?.trust ?? 1) < LOW_TRUST;
     const left = totals.cushion(budget) / totals.badRound;
     if (
       net &&
       index.answered.length + fresh.length > 0 &&
-      left - net.catchUp.reserve / totals.badRound < NEAR_FLOOR * budget
+      left < NEAR_FLOOR * budget && isHeldBack
     ) {
       this.alerts.raise(
         "near-floor",
