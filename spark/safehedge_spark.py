@@ -105,9 +105,9 @@ def _check_flags(flags: Sequence[str]) -> None:
     if isinstance(flags, str):
         raise TypeError('flags must be a list, such as ["--loss", "absolute"].')
     for name in (flag.split("=")[0] for flag in flags):
-        if name == "--pool":
+        if name in ("--pool", "--pool-by"):
             raise ValueError(
-                "--pool shares one learner across all series, which partitions cannot do: the result would depend on "
+                f"{name} shares one learner across series, which partitions cannot do: the result would depend on "
                 "how Spark splits them. Leave it out, or run safehedge on one machine."
             )
         if name in _OWN_FLAGS:
@@ -206,14 +206,26 @@ class _Task:
         return pq.ParquetFile(folder / "out.parquet")
 
 
+def _agree(one: dict, other: dict) -> bool:
+    """Whether two headers belong to one job. Formats differ in which settings they have."""
+    if [part["name"] for part in one["parts"]] != [part["name"] for part in other["parts"]]:
+        return False
+    pairs = [(a["settings"], b["settings"]) for a, b in zip(one["parts"], other["parts"], strict=True)]
+    if one["format"] == other["format"]:
+        return all(a == b for a, b in pairs)
+    return all(a[name] == b[name] for a, b in pairs for name in a.keys() & b.keys())
+
+
 def _write_state(stored: Sequence[pa.Table], path: Path) -> None:
     headers = {header for table in stored for header in table[_HEADER].unique().to_pylist()}
     if not headers:
         return
-    if len({json.dumps(json.loads(header)["parts"], sort_keys=True) for header in headers}) > 1:
+    ordered = sorted(headers, key=lambda header: (-json.loads(header)["format"], header))
+    if not all(_agree(json.loads(ordered[0]), json.loads(header)) for header in ordered[1:]):
         raise RuntimeError("The state mixes rows made with different settings. Pass the state of one job.")
     with path.open("w", encoding="utf-8") as file:
-        file.write(min(headers) + "\n")
+        # Each line tells its own format, so the newest header serves for all.
+        file.write(ordered[0] + "\n")
         for table in stored:
             file.writelines(line + "\n" for line in table[_LINE].to_pylist())
         file.write(json.dumps({"lines": 1 + sum(map(len, stored))}) + "\n")

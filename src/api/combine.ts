@@ -56,18 +56,18 @@ export async function combine(input: Input, options: CombineOptions = {}, caller
 }
 
 async function run(tables: Tables, options: CombineOptions, caller: Caller, outputs: Outputs): Promise<CombineResult> {
-  const { state, dryRun = false } = options;
+  const { state } = options;
   if (state === undefined) refuseIdle(options, ["dryRun", "rename"], "is for runs with a state");
   if (typeof options.out !== "string") refuseIdle(options, ["outFormat"], "is for forecasts that go to a file");
   const stateful =
-    state === undefined ? undefined : await (await import("./state.ts")).StatefulRun.begin(state, dryRun, outputs);
+    state === undefined ? undefined : await (await import("./state.ts")).StatefulRun.begin(state, options, outputs);
   const out = tableDestination(outputs, "out", options.out ?? true, options.outFormat);
   const weights = tableDestination(outputs, "weights", options.weights);
   const report = await reportDestination(outputs, options.report);
-  const input = await tables.open({ ...options, ...stateful?.layout }, outputs);
+  const input = await tables.open({ ...options, ...stateful?.layout }, outputs, stateful?.recall);
   const { sources } = input;
   const submission = submissionDestination(outputs, input.submission, options.submission ?? true);
-  const resume = stateful?.resume(input.dataset, { keepWeights: weights !== undefined, rename: options.rename });
+  const resume = stateful?.resume(input.dataset, weights !== undefined);
   const job: CombineJob = {
     dataset: resume?.dataset ?? input.dataset,
     options: combiningOptions(options),
@@ -78,11 +78,12 @@ async function run(tables: Tables, options: CombineOptions, caller: Caller, outp
     watch: report?.watch,
     progress: (stage, rounds) => caller.progress?.(stage, shareRead(sources), rounds),
   };
-  const found = await runCombine(job);
+  const plain = await runCombine(job);
+  const found = stateful?.explain(plain, tables.names) ?? plain;
   if (options.strict && found.alerts.length > 0) throw new AlertError(found.alerts);
   const summary = { ...found, notes: [...found.notes, ...((await submission?.write()) ?? [])] };
   report?.combined(summary, commandOf("combine", tables.names, options, caller));
-  if (stateful) summary.notes.push(...(await stateful.commit(sources, options, outputs)));
+  if (stateful) summary.notes.push(...(await stateful.commit(sources, outputs)));
   else await outputs.publish();
   return {
     summary,

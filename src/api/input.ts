@@ -64,10 +64,15 @@ export class Tables {
     return [...given, ...this.opened.values()].reduce((bytes, { size }) => bytes + size, 0);
   }
 
-  async open(options: HubOptions & Pick<CombineOptions, "submission">, outputs: Outputs): Promise<OpenInput> {
+  /** `recall` gives further options once the tables are known. A hub has none. */
+  async open(
+    options: HubOptions & Pick<CombineOptions, "submission">,
+    outputs: Outputs,
+    recall?: (sources?: readonly TableSource[]) => Promise<HubOptions>,
+  ): Promise<OpenInput> {
     const [first] = this.tables;
     if (this.tables.length === 1 && typeof first === "string" && looksLikeHub(first))
-      return openHubFolder(first, options, outputs);
+      return openHubFolder(first, { ...options, ...(await recall?.()) }, outputs);
     refuseIdle(
       options,
       ["modelId", "minTeams", "round", "submission"],
@@ -80,7 +85,7 @@ export class Tables {
       for (const path of pathsOf(source)) outputs.protect(path);
       sources.push(source);
     }
-    return { sources, dataset: await openDataset(sources, options) };
+    return { sources, dataset: await openDataset(sources, { ...options, ...(await recall?.(sources)) }) };
   }
 
   /** Frees the copies of pipes. A caller's own sources stay open. */

@@ -22,7 +22,7 @@ export interface ReportOptions {
 }
 
 interface JobOptions extends InputOptions, ReportOptions {
-  /** Default: for large inputs, the cores up to 4. */
+  /** Used by `compare`. Default: for large inputs, the cores up to 4. */
   threads?: number;
 }
 
@@ -169,6 +169,13 @@ export function combiningOptions<T extends object>(options: T): T {
   const concernsFiles = (name: string): boolean =>
     !Object.hasOwn(COMBINING, name) && (Object.hasOwn(JOB, name) || Object.hasOwn(COMBINE_ONLY, name));
   return Object.fromEntries(Object.entries(options).filter(([name]) => !concernsFiles(name))) as T;
+}
+
+/** The options that say how to read the input. */
+export function inputOptions(options: InputOptions): InputOptions {
+  return Object.fromEntries(
+    Object.entries(options).filter(([name, value]) => Object.hasOwn(INPUT, name) && value !== undefined),
+  );
 }
 
 /** Refuses options that would have no effect. */

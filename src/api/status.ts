@@ -5,6 +5,7 @@ import { readStateFile, stateName } from "../node/state-file.ts";
 import { commandOf } from "./command.ts";
 import { reportDestination } from "./destinations.ts";
 import { type Caller, COMBINE, checkOptions, type ReportOptions, STATUS } from "./options.ts";
+import { withRebuild } from "./rebuild.ts";
 
 export interface StatusResult {
   readonly summary: Status;
@@ -25,9 +26,10 @@ export async function status(state: string, options: ReportOptions = {}, caller:
   }
   return Outputs.during([state], async (outputs) => {
     const report = await reportDestination(outputs, options.report);
-    const { status: summary, summary: run } = await statusOf(stored, stateName(state), report?.watch);
-    report?.combined(run, commandOf("status", [state], options, caller));
+    const found = await statusOf(stored, stateName(state), report?.watch);
+    const alerts = withRebuild(found.status.alerts, state, stored.header);
+    report?.combined({ ...found.summary, alerts }, commandOf("status", [state], options, caller));
     await outputs.publish();
-    return { summary, report: report?.html };
+    return { summary: { ...found.status, alerts }, report: report?.html };
   });
 }

@@ -31,7 +31,7 @@ export function addHubFlags(command: Command, { submits }: { submits: boolean })
 }
 
 export function addThreadsFlag(command: Command): void {
-  const help = `threads to use (default: for large inputs, the cores up to ${USUAL_THREADS})`;
+  const help = `threads that compare uses (default: for large inputs, the cores up to ${USUAL_THREADS})`;
   command.optionsGroup("Speed:").option("--threads <number>", help, parseNumber);
 }
 

@@ -28,7 +28,7 @@ it("runs the page from a folder of any static host", async () => {
   const page = await open(`${await hostBuild()}page/`);
   await page.getByRole("button", { name: "Use the example" }).click();
   await page.getByRole("button", { name: "Run" }).click();
-  expect(await page.locator(".verdict").innerText()).toContain("1,095 rounds");
+  expect(await page.locator(".verdict").innerText()).toContain("1,095 forecasts");
 });
 
 it("runs the root import in the browser as it is built, without a bundler", async () => {

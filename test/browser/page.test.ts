@@ -142,7 +142,22 @@ describe("combining", () => {
     expect(await page.locator(".remedy").allInnerTexts()).toContainEqual(expect.stringContaining("--actual"));
     await field(page, "actual").selectOption("sold");
     await run(page);
-    expect(await page.locator(".verdict").innerText()).toContain("2 rounds");
+    expect(await page.locator(".verdict").innerText()).toContain("2 forecasts");
+  });
+
+  it("offers a question's answers as buttons, also for an option without a field", async () => {
+    const rows = Array.from(
+      { length: 40 },
+      (_, t) => `${t},${t < 28 ? 100 + ((t * 7) % 11) : 0},${99 + ((t * 5) % 13)},${103 + (t % 6)}`,
+    );
+    const page = await choose(write("zeros.csv", ["time,actual,a,b", ...rows].join("\n")));
+    expect(await refusal(page)).not.toContain("--");
+    await page.getByRole("button", { name: "not known yet" }).click();
+    await run(page);
+    expect(await page.locator(".verdict").innerText()).toContain("28 forecasts");
+    expect(await page.locator(".origin").innerText()).toContain("--final-zeros unknown");
+    await page.getByRole("button", { name: "Take back" }).click();
+    await page.getByRole("button", { name: "not known yet" }).waitFor();
   });
 
   it("says so when the chosen file is gone", async () => {
@@ -170,7 +185,7 @@ describe("combining", () => {
     expect(await page.locator("#result").isHidden()).toBe(true);
     await page.locator("#files").setInputFiles(EXAMPLE);
     await run(page);
-    expect(await page.locator(".verdict").innerText()).toContain("1,095 rounds");
+    expect(await page.locator(".verdict").innerText()).toContain("1,095 forecasts");
   });
 
   it("keeps names as text, on a phone in the dark", async () => {

@@ -127,7 +127,7 @@ it("draws a hub with real dates, and a chapter for each kind of forecast", async
   expect(await page.locator(".chart").first().textContent()).toContain("Dec");
 });
 
-it("draws only the new rounds of a daily job, under the totals of all its runs", async () => {
+it("draws the new and the recent rounds of a daily job, under the totals of all its runs", async () => {
   const lines = readFileSync(EXAMPLE, "utf8").split("\n");
   cli("combine", write("daily.csv", lines.slice(0, 51).join("\n")), "--state", "state.json");
   const { page } = await report([
@@ -136,10 +136,10 @@ it("draws only the new rounds of a daily job, under the totals of all its runs",
     "--state",
     "state.json",
   ]);
-  expect(await page.locator("h1").innerText()).toContain("53 rounds");
-  expect(await page.locator(".origin").innerText()).toContain("The charts show this run only");
+  expect(await page.locator("h1").innerText()).toContain("53 forecasts");
+  expect(await page.locator(".origin").innerText()).toContain("The charts show this run, and the rounds before it");
   const forecasts = page.getByRole("img", { name: "Forecasts against outcomes" }).locator('[aria-label="line"] path');
-  expect((await forecasts.first().getAttribute("d")).match(/[ML]/g)).toHaveLength(3);
+  expect((await forecasts.first().getAttribute("d")).match(/[ML]/g).length).toBeGreaterThanOrEqual(3 + 14);
 });
 
 it("keeps names as text", async () => {

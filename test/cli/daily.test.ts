@@ -75,3 +75,39 @@ test("a status, and a second run of the day, draw the recent rounds and the open
   expect(job.refused("status state --report state")).toContain("would overwrite an input");
   expect(job.read("state")).toBe(stored);
 });
+
+test("a later run reads its input as earlier ones did, where that fits", async () => {
+  const job = workspace();
+  const options = { state: job.path("state") };
+  const table = (some: number[][]) => {
+    const [step, sold, a, b, c] = HEADER.map((_, column) => some.map((row) => row[column]));
+    return { stepNumber: step, sold, a, b, c };
+  };
+  const first = { time: "stepNumber", actual: "sold", exclude: ["c"], missing: -999, delay: 0 };
+  await combine(table(rows.slice(0, 27)), { ...options, ...first });
+  const experts = async (input: object, more = {}) =>
+    Object.keys((await combine(input, { ...options, ...more })).summary.series[0].weights);
+
+  const { summary } = await combine(table([rows[27].with(1, -999)]), options);
+  expect([summary.reading.experts, summary.rounds.pending]).toEqual([["a", "b"], 1]);
+  expect(summary.notes).toContain(
+    'Read as in earlier runs: time "stepNumber", actual "sold", missing "-999", exclude "c".',
+  );
+  expect((await combine({ time: [27], sold: [rows[27][1]] }, options)).summary.rounds.pending).toBe(0);
+  // An expert is left out only by the runs that say so, and naming one that was left out brings it back.
+  expect(await experts(table([rows[28]]), { exclude: ["a"] })).toEqual(["b"]);
+  expect(await experts(table([rows[29]]))).toEqual(["a", "b"]);
+  expect(await experts(table([rows[30]]), { experts: ["a", "b", "c"] })).toEqual(["a", "b", "c"]);
+});
+
+test("the alert of an old revision has the command that rebuilds the state", async () => {
+  const job = workspace({ "in.csv": csv([HEADER.with(1, "sold"), ...rows]) });
+  const settings = { actual: "sold", method: "mlpol", loss: "absolute", budget: 2, baseline: "a", delay: 0 } as const;
+  await combine(job.path("in.csv"), { ...settings, state: job.path("state") });
+  job.write("in.csv", csv([HEADER.with(1, "sold"), rows[0].with(1, rows[0][1] + 1), ...rows.slice(1)]));
+  const [{ kind, message }] = JSON.parse(job.ok("combine in.csv --state state --json")).alerts;
+  expect(kind).toBe("old-revision");
+  job.ok(/`safehedge (.*)`/.exec(message)[1]);
+  const [rebuilt, fresh] = [await status(job.path("state.rebuilt")), await combine(job.path("in.csv"), settings)];
+  expect([rebuilt.summary.settings, rebuilt.summary.loss]).toEqual([fresh.summary.settings, fresh.summary.loss]);
+});
