@@ -36,9 +36,10 @@ class Tail {
   /** The first row of the footer, or the length. */
   footer(): number {
     const labels = this.column(0);
+    // A label that keeps coming back is the name of a series.
+    const isRare = (label: string): boolean => labels.filter((one) => one === label).length <= 2;
     const mayBeFooter = (row: number): boolean =>
-      (labels[row] === "" || (isWord(labels[row]) && labels.indexOf(labels[row]) >= this.length - MOST_FOOTER_ROWS)) &&
-      !this.hasDate(row);
+      (labels[row] === "" || (isWord(labels[row]) && isRare(labels[row]))) && !this.hasDate(row);
     let first = this.length;
     while (first > Math.max(FEWEST_BODY_ROWS, this.length - MOST_FOOTER_ROWS) && mayBeFooter(first - 1)) first--;
     if (first === this.length) return this.isBareTotal(first - 1) ? first - 1 : first;
@@ -60,7 +61,7 @@ class Tail {
       this.isWhole ? above.filter(Boolean).length > 1 && isClose(value, sum(above), 0.005) : value / sum(above) > 1;
     const isMean: Test = (value, above) => new Set(above).size > 1 && isClose(value * above.length, sum(above), 0.0005);
     const isApart: Test = (value, above) =>
-      value !== 0 && above.every((one) => !(one / value > 0.5 && one / value < 2));
+      value !== 0 && above.length > 0 && above.every((one) => !(one / value > 0.5 && one / value < 2));
     if (this.passing(row, body, isTotal) > 1) return true;
     if (this.label(row) === "") return false;
     if (this.passing(row, body, isMean) > (isKeyed ? 0 : 2)) return true;

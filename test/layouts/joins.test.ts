@@ -121,6 +121,15 @@ describe("rows below the table", () => {
     expect((await combineWith(body + csv([sums(8)]))).rows).toHaveLength(8);
   });
 
+  test.each([1, 2, 3, 6])("are not the last %i rows of a short series, whatever its name", async (future) => {
+    for (const name of ["north", "max", "Total"]) {
+      const rows = table("series,time,actual,a,b", 3 + future, (i) =>
+        i < 3 ? [name, i, cells[i][0], "", ""] : [name, 10 * i, "", ...cells[i].slice(1)],
+      );
+      expect((await combineWith(rows)).rows).toHaveLength(3 + future);
+    }
+  });
+
   test("are not the next forecast, nor a series of totals", async () => {
     const body = table("Step,actual,a,b", 8, (i) => [i, ...cells[i]]);
     expect((await combineWith(`${body}next,,101,99\n`)).rows).toHaveLength(9);
