@@ -1,4 +1,4 @@
-import { copyFileSync, existsSync, readFileSync, rmSync } from "node:fs";
+import { copyFileSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { inputFile, type Panel } from "./inputs.ts";
 import { best, type Case, CLI, compiled, FOLDER, type Suite, timeNode } from "./measure.ts";
@@ -32,19 +32,27 @@ const standardInput: Case = {
   },
 };
 
-/** One day's rows for series that have a full window of history. */
-const dailyStep: Case = {
-  name: "combine --state, one day",
-  async run(series) {
-    const [before, state] = [join(FOLDER, `before-${series}`), join(FOLDER, "state")];
-    timeNode([CLI, "combine", await inputFile({ rounds: 70 * series, series }), "--state", before]);
-    const today = await inputFile({ rounds: series, series, from: 70 });
-    return best(() => {
-      copyFileSync(before, state);
-      return timeNode([CLI, ...COMBINE.split(" "), today, "--state", state]);
-    });
-  },
-};
+/** One day's rows for series that have a full window of history, perhaps with a revision of the outcomes of ten days ago. */
+function dailyStep(isRevised: boolean): Case {
+  return {
+    name: `combine --state, one day${isRevised ? ", with a revision in each series" : ""}`,
+    async run(series) {
+      const [before, state, today] = [`before-${series}`, "state", "today.csv"].map((name) => join(FOLDER, name));
+      const history = await inputFile({ rounds: 70 * series, series });
+      if (!existsSync(before)) timeNode([CLI, "combine", history, "--state", before]);
+      const earlier = readFileSync(history, "utf8")
+        .split("\n")
+        .slice(1 + 60 * series, 1 + 61 * series);
+      const revised = earlier.map((line) => line.split(",").map((cell, i) => (i === 2 ? Number(cell) + 0.5 : cell)));
+      const rows = readFileSync(await inputFile({ rounds: series, series, from: 70 }), "utf8");
+      writeFileSync(today, rows + (isRevised ? revised.join("\n") : ""));
+      return best(() => {
+        copyFileSync(before, state);
+        return timeNode([CLI, ...COMBINE.split(" "), today, "--state", state]);
+      });
+    },
+  };
+}
 
 function season(): string {
   const folder = join(FOLDER, "hub");
@@ -53,13 +61,13 @@ function season(): string {
 }
 
 /** Removes each input once it is timed, since together they would take several gigabytes. */
-function atScale(series: number, ending: string, flags = ""): Case {
+function atScale(series: number, ending: string): Case {
   return {
-    name: `${series > 1 ? "100 rows per series" : "one series"}, ${ending}${flags}`,
+    name: `${series > 1 ? "100 rows per series" : "one series"}, ${ending}`,
     async run(rounds) {
       const file = await inputFile({ rounds, series: series > 1 ? rounds / 100 : 1 }, ending);
-      const measure = timeNode([CLI, ...`${COMBINE}${flags}`.split(" "), file]);
-      if (flags === "") rmSync(file);
+      const measure = timeNode([CLI, ...COMBINE.split(" "), file]);
+      rmSync(file);
       return measure;
     },
   };
@@ -121,7 +129,7 @@ export const commandSuites: Suite[] = [
           (["forecasts", "outcomes"] as const).map((layout) => inputFile({ rounds, series: 100, layout })),
         )),
       ]),
-      command("pooled", `${COMBINE} --pool`, { series: 100 }),
+      command("not pooled", `${COMBINE} --no-pool`, { series: 100 }),
     ],
   },
   {
@@ -144,7 +152,8 @@ export const commandSuites: Suite[] = [
         ...COMBINE.split(" "),
         await inputFile({ rounds: 70 * series, series }),
       ]),
-      dailyStep,
+      dailyStep(false),
+      dailyStep(true),
       node("status", (series) => [CLI, "status", `before-${series}`]),
     ],
   },
@@ -162,12 +171,6 @@ export const commandSuites: Suite[] = [
     name: "scale",
     title: "combine to CSV, 10 experts, by rows",
     sizes: [1_000_000, 10_000_000],
-    cases: [
-      atScale(2, "csv", " --threads 1"),
-      atScale(2, "csv"),
-      atScale(2, "parquet"),
-      atScale(1, "csv"),
-      atScale(1, "parquet"),
-    ],
+    cases: [atScale(2, "csv"), atScale(2, "parquet"), atScale(1, "csv"), atScale(1, "parquet")],
   },
 ];

@@ -71,8 +71,8 @@ export const librarySuites: Suite[] = [
       job("log, 3 categories", "categories"),
       job("pinball, 5 quantiles", "quantiles"),
       job("blocks of 24", "points", { block: 24 }),
-      job("100 series", "series"),
-      job("100 series, pooled", "series", { pool: true }),
+      job("100 series", "series", { pool: true }),
+      job("100 series, not pooled", "series", { pool: false }),
     ],
   },
   {

@@ -172,11 +172,7 @@ export class PartAlerts {
     journal.wasRestarted = restarted;
     const isHeldBack = (journal.entries.findLast(isIssued)?.trust ?? 1) < LOW_TRUST;
     const left = totals.cushion(budget) / totals.badRound;
-    if (
-      net &&
-      index.answered.length + fresh.length > 0 &&
-      left < NEAR_FLOOR * budget && isHeldBack
-    ) {
+    if (net && index.answered.length + fresh.length > 0 && left < NEAR_FLOOR * budget && isHeldBack) {
       this.alerts.raise(
         "near-floor",
         name,
