@@ -11,12 +11,15 @@ import { type Destinations, NewExpert, Results } from "./results.ts";
 import { Backtest, type Run, type Watch } from "./run.ts";
 import { summarisePart } from "./summarise.ts";
 import type { DailyCounts, Rival, Summary } from "./summary.ts";
+import { TimingCheck } from "./timing/check.ts";
 
 /** The most numbers held for sorting, at 8 bytes each. */
 const MOST_HELD_VALUES = 700_000_000;
 
 /** What a daily job puts in place of a backtest. */
 export interface Resumption {
+  /** Whether there was a state before this run. */
+  readonly continues: boolean;
   readonly counts: DailyCounts;
   readonly notes: readonly string[];
   start(options: Options, watch: Watch | undefined): Run;
@@ -42,7 +45,9 @@ interface Passed {
  * Combines a dataset. Rows stream through while they come in the order in which they were forecast. Otherwise the job
  * starts again, opening its destinations and calling `watch` anew, and sorts them first.
  */
-export async function combine(job: CombineJob): Promise<Summary> {
+export async function combine(given: CombineJob): Promise<Summary> {
+  const timing = new TimingCheck(given.dataset, given.options, given.resume?.continues);
+  const job = { ...given, dataset: timing.dataset };
   const { dataset, resume } = job;
   const { run, notes, published } = resume
     ? await pass(job, resume.start(job.options, job.watch))
@@ -63,6 +68,7 @@ export async function combine(job: CombineJob): Promise<Summary> {
     run.schedulers[0].plan,
     headline.experts.map(({ name }) => name),
   );
+  timing.ask(run.schedulers[0].plan, headline);
   return {
     reading,
     ...headline,

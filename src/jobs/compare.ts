@@ -4,10 +4,13 @@ import { SafehedgeError } from "../base/errors.ts";
 import { figure } from "../base/text.ts";
 import type { Chunk } from "../engine/chunk.ts";
 import { groupBySeries, sortInTime } from "../engine/schedule/order.ts";
+import { planFor, seriesKindOf } from "../engine/settings.ts";
 import { RowValidator } from "../engine/validator.ts";
 import type { Dataset, Reading } from "../layouts/dataset.ts";
+import { auto } from "../methods/auto.ts";
 import { toPiece } from "./pieces.ts";
 import { withDefaults } from "./plans.ts";
+import { TimingCheck } from "./timing/check.ts";
 
 /** Every method replays the same rows, so they are held in memory, at 8 bytes a forecast; oracles copy them. */
 const MOST_HELD_VALUES = 100_000_000;
@@ -39,7 +42,11 @@ export async function compare(job: CompareJob): Promise<CompareSummary> {
   const [part, ...others] = dataset.parts;
   const { name, shape } = part;
   const contest = new Contest(shape, withDefaults(part, options, dataset.describe()));
-  const history = { shape, chunks: await readChunks(job, new RowValidator(contest.plan)) };
+  const timing = new TimingCheck(dataset, options);
+  const history = {
+    shape,
+    chunks: await readChunks({ ...job, dataset: timing.dataset }, new RowValidator(contest.plan)),
+  };
   const reading = dataset.describe();
   contest.checkNames(reading.experts);
 
@@ -56,7 +63,14 @@ export async function compare(job: CompareJob): Promise<CompareSummary> {
   await Promise.all(Array.from({ length: runner.lanes }, lane));
   const notes =
     others.length > 0 ? [`Compared: ${name}. Not compared: ${others.map((part) => part.name).join(", ")}.`] : [];
-  return { reading, ...contest.rank(results), notes };
+  const comparison = contest.rank(results);
+  // The verdict rests on the best method and on the default.
+  const ranked = comparison.entries.filter(({ hindsight }) => !hindsight);
+  for (const entry of ranked.filter(({ name }, rank) => rank === 0 || name === auto.name)) {
+    const trial = contest.trials.find(({ name }) => name === entry.name) as Trial;
+    timing.ask(planFor(shape, trial.options, seriesKindOf(history.chunks[0])), entry);
+  }
+  return { reading, ...comparison, notes };
 }
 
 /** The headline part as plain data. Values and their order are checked here, while a message can still name their place. */

@@ -8,6 +8,10 @@ export function seriesKindIn({ columns: { series, time, cutoff } }: Reading): Se
   return seriesKindOf({ series: series?.length ? series : undefined, time: time ?? cutoff });
 }
 
+export function isDated({ columns, files }: Reading): boolean {
+  return columns.time !== undefined && files.some(({ dated }) => dated);
+}
+
 /** The options that one part takes. The user's loss is for the headline; another part takes it only if it can. */
 export function optionsOfPart(parts: readonly Part[], index: number, options: Options): Options {
   const { shape } = parts[index];
@@ -22,8 +26,7 @@ export function optionsOfPart(parts: readonly Part[], index: number, options: Op
 
 /** Options with a part's own defaults for what they leave open. */
 export function withDefaults<O extends Omit<Options, "method">>({ defaults }: Part, options: O, reading: Reading): O {
-  const isDated = reading.columns.time !== undefined && reading.files.some(({ dated }) => dated);
-  if (typeof options.block === "string" && !isDated) {
+  if (typeof options.block === "string" && !isDated(reading)) {
     refuseOption({
       option: "block",
       cause: "can follow the calendar only where the times are dates",

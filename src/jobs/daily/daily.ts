@@ -65,6 +65,10 @@ export class Daily implements Resumption {
     this.dataset = { ...input, parts };
   }
 
+  get continues(): boolean {
+    return this.state !== undefined;
+  }
+
   start(given: Options, watch: Watch | undefined): Run {
     const { dataset, state, counts, options } = this;
     const renames = new Renames(options.rename);
