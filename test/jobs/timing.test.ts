@@ -47,7 +47,7 @@ function forecasts({
 
 const columnsOf = (records) =>
   Object.fromEntries(Object.keys(records[0]).map((key) => [key, records.map((one) => one[key])]));
-const run = (records, options = {}, job: (...given) => Promise<any> = combine) => job(columnsOf(records), options);
+const run = (records, options = {}, job = undefined) => (job ?? combine)(columnsOf(records), options);
 
 /** The one question that a job asks, and the options of its ready remedies, each of which must work. */
 async function question(records, options = {}, job = undefined) {
@@ -81,7 +81,7 @@ test.each([
 });
 
 test("the question gives the gains that its first two answers lead to", async () => {
-  const records = forecasts(DAY_AHEAD).map((one) => ({ ...one, a: one.a + 3 }));
+  const records = forecasts(DAY_AHEAD).map((one) => ({ ...one, a: one.a + 4, b: one.b + 4, c: one.c + 4 }));
   const { cause, answers } = await question(records);
   const [held, claimed] = await Promise.all(
     answers
@@ -102,6 +102,11 @@ test.each([
   const { summary, forecasts: issued } = await run(records);
   expect(summary.relativeLoss).toBeLessThan(0.7);
   expect(issued).toEqual((await run(records, { delay: 0 })).forecasts);
+});
+
+test("it runs where one expert is good, though the others drift away", async () => {
+  const records = forecasts({ rows: 64 }).map((one, row) => ({ ...one, b: one.b + row, c: one.c + row / 2 }));
+  expect((await run(records)).summary.relativeLoss).toBeLessThan(0.3);
 });
 
 test("it judges the method that runs, on quantiles too", async () => {

@@ -40,6 +40,10 @@ function matters(gain: number, heldBack: number): boolean {
   return drop >= LEAST_DROP && drop >= Math.min(2 * LEAST_DROP, LEAST_SHARE * gain);
 }
 
+function isPanel(errors: BySeries): boolean {
+  return errors.length >= LEAST_PANEL && errors.every(({ length }) => length <= LONGEST_WINDOW);
+}
+
 function delayed(delay: number): Suspect {
   return { schedule: { delay }, condition: `each row was forecast ${delay + 1} steps ahead` };
 }
@@ -70,13 +74,12 @@ function suspectsOf(
   const longest = Math.max(...errors.map(({ length }) => length));
   const delay = memoryOf(errors, Math.max(1, Math.min(LONGEST_DELAY, Math.floor(DELAY_SHARE * longest))));
   const isShort = isWhole && longest <= LONGEST_WINDOW;
-  const isPanel = isShort && errors.length >= LEAST_PANEL;
   const grows = isWhole && growthOf(errors) >= LEAST_GROWTH;
-  if (delay === 0 && !(isPanel && grows)) return [];
+  if (delay === 0 && !(isPanel(errors) && grows)) return [];
   const whole = oneOrigin(longest, errors.length);
   const cycle = cycleOf(errors, calendar);
-  if (cycle?.isClear && shrinks(cyclic(cycle))) return [cyclic(cycle), ...(isPanel ? [whole] : [])];
-  if (isPanel) return shrinks(whole) ? [whole, ...(delay > 0 ? [delayed(delay)] : [])] : [];
+  if (cycle?.isClear && shrinks(cyclic(cycle))) return [cyclic(cycle), ...(isPanel(errors) ? [whole] : [])];
+  if (isPanel(errors)) return shrinks(whole) ? [whole, ...(delay > 0 ? [delayed(delay)] : [])] : [];
   // Any learner starts later when outcomes do, so the first rows are no evidence.
   if (!shrinks(delayed(delay), Math.floor(longest / 4))) return [];
   const guess = calendar.has("day") ? { block: "day" as const, phase: 0 } : isShort && cycle;
@@ -100,6 +103,9 @@ export function doubtfulGain(rows: OrderedRows, plan: Plan, sampled: Sampled): P
     matters(replay.gain(from), heldBack(suspect, from)),
   );
   if (suspects.length === 0) return undefined;
+  // A gain that one expert has by itself, with errors that look like those of one step, needs no recent outcome.
+  const best = isPanel(errors) ? undefined : replay.bestExpert();
+  if (best && !matters(replay.gain(), best.gain) && memoryOf(standardised(best.errors), 1) === 0) return undefined;
   const [likeliest] = suspects;
   const left = heldBack(likeliest);
   const sample = sampled.lacksRows || sampled.lacksSeries ? ` in a sample of ${counted(scored, "row")}` : "";

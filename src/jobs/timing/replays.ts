@@ -38,17 +38,13 @@ export class SampleReplay {
     const settings = { ...plan.settings, ...schedule };
     const context = { ...plan.context, options: settings };
     this.issued = replayAll({ ...plan, settings, context }, rows.chunks, {}).issued;
-    this.losses = this.lossesOf("combined");
-    this.baselineLosses = this.lossesOf("baseline");
+    this.losses = this.lossesOf(this.issued.map(({ combined }) => combined));
+    this.baselineLosses = this.lossesOf(this.issued.map(({ baseline }) => baseline));
   }
 
   /** The share of the baseline's loss that is saved from this row of each series on, with series counting alike. */
   gain(from = 0): number {
-    const pairs = this.losses.map((own, s): [number, number] => [
-      meanOf([own.subarray(from)]) || 0,
-      meanOf([this.baselineLosses[s].subarray(from)]) || 0,
-    ]);
-    return 1 - (typicalRatio(pairs) ?? 1);
+    return this.gainOf(this.losses, from);
   }
 
   /** The outcome less the baseline's point or middle quantile. Categories have no sign, so the loss stands in. */
@@ -60,10 +56,40 @@ export class SampleReplay {
     });
   }
 
-  private lossesOf(which: "combined" | "baseline"): BySeries {
+  /** The errors of the expert whose points are best over the whole sample, and its gain. */
+  bestExpert(): { errors: BySeries; gain: number } | undefined {
+    const { chunks } = this.rows;
+    if (this.plan.context.shape !== "point") return undefined;
+    let best: { errors: BySeries; gain: number } | undefined;
+    const columns = chunks.map(({ experts }) => new Map(experts.map((name, column) => [name, column])));
+    for (const name of new Set(chunks.flatMap(({ experts }) => experts))) {
+      // The baseline stands in where the expert is absent.
+      const points = chunks.map(({ experts, forecasts }, index) => {
+        const column = columns[index].get(name) ?? Number.NaN;
+        return this.issued[index].baseline.map((baseline, row) => {
+          const own = forecasts[row * experts.length + column];
+          return Number.isFinite(own) ? own : baseline;
+        });
+      });
+      const gain = this.gainOf(this.lossesOf(points), 0);
+      if (gain <= (best?.gain ?? 0)) continue;
+      best = { gain, errors: this.rows.map(({ actual }, row, index) => actual[row] - points[index][row]) };
+    }
+    return best;
+  }
+
+  private gainOf(losses: BySeries, from: number): number {
+    const pairs = losses.map((own, s): [number, number] => [
+      meanOf([own.subarray(from)]) || 0,
+      meanOf([this.baselineLosses[s].subarray(from)]) || 0,
+    ]);
+    return 1 - (typicalRatio(pairs) ?? 1);
+  }
+
+  private lossesOf(byChunk: readonly Float64Array[]): BySeries {
     const target = { width: 1, levels: EMPTY, outcome: new Float64Array(1) };
     return this.rows.map((chunk, row, index) => {
-      const forecasts = this.issued[index][which];
+      const forecasts = byChunk[index];
       target.width = widthOf(chunk);
       target.levels = chunk.levels ?? EMPTY;
       target.outcome[0] = chunk.actual[row];
