@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { asked } from "../support/questions.ts";
+import { asked, combineWith } from "../support/questions.ts";
 import { simulate } from "../support/simulate.ts";
 import { combineFiles, csv, day } from "../support/tables.ts";
 
@@ -42,7 +42,7 @@ describe("a column beside the forecasts", () => {
     ["y", (i) => forecasts[i][1] + 1],
     ["late", (i) => (i > 20 ? 30 : null)],
   ])("%s is an expert", async (name, cell) =>
-    expect((await run(beside(name, cell))).summary.reading.experts).toEqual(["a", "b", name]),
+    expect((await combineWith(beside(name, cell), { delay: 0 })).summary.reading.experts).toEqual(["a", "b", name]),
   );
 
   test.each(["Inf", "12o.5"])("%s among forecasts is refused with its row and column", async (text) => {

@@ -22,7 +22,7 @@ const STANDARD_ERRORS = 2.5;
 const LONGEST_CYCLE = 366;
 /** The log likelihood ratio that makes a cycle clear, beyond its price. */
 const CLEAR_EVIDENCE = 2;
-/** Of a cycle that does not start with the series. */
+/** Of a cycle that does not start with the series. One that does needs half as many. */
 const LEAST_REPEATS = 8;
 
 /** Of the values that are not NaN. */
@@ -133,8 +133,14 @@ export function cycleOf(errors: BySeries, calendar: ReadonlyMap<Period, BySeries
       counts[row]++;
     });
   }
+  const days = calendar.get("day")?.[0];
+  const rowsInDay = days?.filter((day) => day === days[days.length >> 1]).length;
   for (let block = 2; block < Math.min(longest, LONGEST_CYCLE + 1); block++) {
-    for (let phase = 0; phase < (LEAST_REPEATS * block <= longest ? block : 1); phase++) {
+    // Few repeats could be a few shocks that all series shared, unless they fill the series exactly.
+    if (longest % block > 0 && LEAST_REPEATS * block > 2 * longest) continue;
+    // Within days, any other length that starts at some hour is an echo of that hour.
+    const mayShift = LEAST_REPEATS * block <= longest && (rowsInDay === undefined || block === rowsInDay);
+    for (let phase = 0; phase < (mayShift ? block : 1); phase++) {
       let total = 0;
       let count = 0;
       for (let row = phase; row < longest; row += block) {
