@@ -1,7 +1,8 @@
 // Bundles the library, the command line and the page.
 import { createHash } from "node:crypto";
 import { copyFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { build, type Metafile, type Plugin } from "esbuild";
+import { build, type Metafile, type Plugin, transform } from "esbuild";
+import { withConstants } from "./constants.ts";
 
 const PAGE = "dist/page";
 const FOR_BROWSERS = { bundle: true, minify: true, metafile: true, target: ["chrome114", "firefox115", "safari16.4"] };
@@ -56,14 +57,15 @@ async function buildCommandLine(): Promise<void> {
       importedLate([...Object.keys(dependencies).filter((name) => !ALWAYS_NEEDED.includes(name)), ...RARELY_NEEDED]),
     ],
     banner: { js: 'const require = process.getBuiltinModule("module").createRequire(import.meta.url);' },
-    minifyWhitespace: true,
-    lineLimit: 200,
     metafile: true,
   });
   // esbuild leaves regular expressions as they are, and one character beyond ASCII slows the reading of the whole file.
   const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  const bin = "dist/bin/safehedge.js";
-  writeFileSync(bin, readFileSync(bin, "utf8").replace(/[\u0080-\uffff]/g, escaped));
+  for (const path of Object.keys(metafile.outputs)) {
+    const options = { target: FOR_NODE.target, minifyWhitespace: true, lineLimit: 200 };
+    const { code } = await transform(withConstants(readFileSync(path, "utf8")), options);
+    writeFileSync(path, code.replace(/[\u0080-\uffff]/g, escaped));
+  }
   writeFileSync("dist/bin/licences.txt", licencesOf(metafile));
 }
 
@@ -72,7 +74,15 @@ async function buildLibrary(): Promise<void> {
   const imports = ["index", "api/index", "readers", "node/sources"].map((out) => ({ in: `src/${out}.ts`, out }));
   // The worker lies beside the shared chunks, one of which starts it.
   const entryPoints = [...imports, { in: "src/node/worker.ts", out: "worker" }];
-  await build({ ...FOR_NODE, entryPoints, outdir: "dist/lib", splitting: true, packages: "external" });
+  const { metafile } = await build({
+    ...FOR_NODE,
+    entryPoints,
+    outdir: "dist/lib",
+    splitting: true,
+    packages: "external",
+    metafile: true,
+  });
+  for (const path of Object.keys(metafile.outputs)) writeFileSync(path, withConstants(readFileSync(path, "utf8")));
 }
 
 /** The style and script that every report carries inside it. */
