@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
 import type { FormatOptions } from "../formats/table.ts";
-import { type LayoutOptions, PERIODS } from "../layouts/dataset.ts";
+import { PERIODS } from "../layouts/dataset.ts";
 import { type Flags, parseList } from "./flags.ts";
 
 function addAll<T>(command: Command, heading: string, options: readonly Option[]): (flags: Flags) => T {
@@ -22,9 +22,9 @@ export function addFormatFlags(command: Command): (flags: Flags) => FormatOption
   ]);
 }
 
-/** Adds the flags that name columns, and those of `addFormatFlags`. Returns what reads them back. */
-export function addLayoutFlags(command: Command): (flags: Flags) => LayoutOptions {
-  const columns = addAll<LayoutOptions>(command, "Columns (usual names are recognised):", [
+/** Adds the flags that name columns, and those of `addFormatFlags`. */
+export function addLayoutFlags(command: Command): void {
+  addAll(command, "Columns (usual names are recognised):", [
     new Option("--actual <column>", "the outcomes"),
     new Option("--time <column>", "the time that each row forecasts"),
     new Option("--series <columns>", "what tells series apart").argParser(parseList),
@@ -41,6 +41,5 @@ export function addLayoutFlags(command: Command): (flags: Flags) => LayoutOption
     new Option("--final-zeros <kind>", "what the outcomes of 0 that end a series are").choices(["unknown", "real"]),
     new Option("--align <period>", "take times in the same period as one").choices([...PERIODS, "none"]),
   ]);
-  const format = addFormatFlags(command);
-  return (flags) => ({ ...columns(flags), ...format(flags), loss: flags.loss as string | undefined });
+  addFormatFlags(command);
 }
