@@ -1,5 +1,6 @@
 // What a baseline's errors say about when the forecasts were made. Rows that were forecast at once miss the same news, so
 // their errors are alike and grow. Where the next forecast starts, they jump.
+import { median } from "../../base/select.ts";
 import type { Period } from "../../engine/options.ts";
 
 /** By series, then by row in time order. NaN where a row was not scored. */
@@ -24,6 +25,7 @@ const LONGEST_CYCLE = 366;
 const CLEAR_EVIDENCE = 2;
 /** Of a cycle that does not start with the series. One that does needs half as many. */
 const LEAST_REPEATS = 8;
+const NORMAL_QUARTILE = 0.6745;
 
 /** Of the values that are not NaN. */
 export function meanOf(all: BySeries): number {
@@ -83,6 +85,15 @@ function evidenceOf(total: number, count: number): number {
   return total > count ? total - count - count * Math.log(total / count) : 0;
 }
 
+/** Series that jump together are less evidence than their number. This is by what factor, from each row's total score. */
+function dispersionOf(totals: Float64Array, counts: Float64Array): number {
+  const scores = totals.map((total, row) => (total - counts[row]) / Math.sqrt(counts[row])).filter(Number.isFinite);
+  if (scores.length === 0) return 1;
+  const centre = median(scores, scores.length);
+  const distances = scores.map((score) => Math.abs(score - centre));
+  return Math.max(1, (median(distances, distances.length) / NORMAL_QUARTILE) ** 2);
+}
+
 /** The correlation of errors with those of the row before, over some rows, and its standard error. */
 function correlationAt(errors: BySeries, isTaken: (series: number, row: number) => boolean): [number, number] {
   const bias = meanOf(errors);
@@ -103,6 +114,16 @@ function correlationAt(errors: BySeries, isTaken: (series: number, row: number) 
 /** The cycle at whose starts errors jump most clearly, if any. `calendar` numbers each row's day, week or month. */
 export function cycleOf(errors: BySeries, calendar: ReadonlyMap<Period, BySeries>): Cycle | undefined {
   const jumps = jumpsOf(errors);
+  const longest = Math.max(...jumps.map(({ length }) => length));
+  const [totals, counts] = [new Float64Array(longest), new Float64Array(longest)];
+  for (const own of jumps) {
+    own.forEach((jump, row) => {
+      if (Number.isNaN(jump)) return;
+      totals[row] += jump;
+      counts[row]++;
+    });
+  }
+  const dispersion = dispersionOf(totals, counts);
   const [usual] = correlationAt(errors, () => true);
   let best: Cycle | undefined;
   let most = 0;
@@ -122,16 +143,7 @@ export function cycleOf(errors: BySeries, calendar: ReadonlyMap<Period, BySeries
     const starts = (s: number, row: number): boolean => numbers[s][row] !== numbers[s][row - 1];
     const scores = jumps.flatMap((own, s) => [...own.filter((jump, row) => jump >= 0 && starts(s, row))]);
     const total = scores.reduce((sum, jump) => sum + jump, 0);
-    consider(period, 0, evidenceOf(total, scores.length) - 1, starts);
-  }
-  const longest = Math.max(...jumps.map(({ length }) => length));
-  const [totals, counts] = [new Float64Array(longest), new Float64Array(longest)];
-  for (const own of jumps) {
-    own.forEach((jump, row) => {
-      if (Number.isNaN(jump)) return;
-      totals[row] += jump;
-      counts[row]++;
-    });
+    consider(period, 0, evidenceOf(total, scores.length) / dispersion - 1, starts);
   }
   const days = calendar.get("day")?.[0];
   const rowsInDay = days?.filter((day) => day === days[days.length >> 1]).length;
@@ -149,7 +161,7 @@ export function cycleOf(errors: BySeries, calendar: ReadonlyMap<Period, BySeries
       }
       // Each pays for being one of many. Few cycles both start and end with the series.
       const price = phase > 0 ? 2 + 2 * Math.log(block) : longest % block > 0 ? 2 + Math.log(block) : 1.25;
-      consider(block, phase, evidenceOf(total, count) - price, (_, row) => row % block === phase);
+      consider(block, phase, evidenceOf(total, count) / dispersion - price, (_, row) => row % block === phase);
     }
   }
   return best;

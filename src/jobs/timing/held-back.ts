@@ -83,7 +83,8 @@ function suspectsOf(
   // Any learner starts later when outcomes do, so the first rows are no evidence.
   if (!shrinks(delayed(delay), Math.floor(longest / 4))) return [];
   const guess = calendar.has("day") ? { block: "day" as const, phase: 0 } : isShort && cycle;
-  const others = [...(guess ? [cyclic(guess)] : []), delayed(delay)];
+  // Errors that stay alike for longer than was tried name no delay, so the other guess is better.
+  const others = guess ? [cyclic(guess), ...(delay < LONGEST_DELAY ? [delayed(delay)] : [])] : [delayed(delay)];
   // Errors that are alike only from one row to the next were not forecast many at once.
   if (delay === 1 && !isShort) others.reverse();
   return grows ? [whole, ...others] : isShort ? [...others, whole] : others;
