@@ -159,7 +159,7 @@ it.each([
   ["10,000 series", 10_000, 50],
 ])("stays under 5 MB for %s", async (_, count, rounds) => {
   const names = Array.from({ length: count }, (_, i) => `store_${i % 10}_item_${i}`);
-  const { page, bytes } = await report(["combine", write("large.csv", panelCsv(names, rounds))]);
+  const { page, bytes } = await report(["combine", write("large.csv", panelCsv(names, rounds)), "--delay", "0"]);
   expect(bytes).toBeLessThan(5e6);
   expect(await page.locator("h1").innerText()).toContain((count * rounds).toLocaleString("en"));
 });

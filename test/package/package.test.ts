@@ -74,9 +74,12 @@ describe.each([
       mkdirSync(folder);
       for (const shipped of ["examples", "spark"])
         cpSync(join(installed.folder, "node_modules/safehedge", shipped), join(folder, shipped), { recursive: true });
+      // A reader pastes a page's commands into one shell, which keeps their variables.
+      let variables = "";
       for (const [, language, code] of blocks) {
         const [command, ...flags] = RUNNERS[language];
-        writeFileSync(join(folder, `example.${language}`), code);
+        writeFileSync(join(folder, `example.${language}`), language === "sh" ? variables + code : code);
+        if (language === "sh") variables += code.match(/^\w+=\S*\n/gm)?.join("") ?? "";
         expect(() => installed.run(command, [...flags, `example.${language}`], folder), code).not.toThrow();
       }
     });
