@@ -8,14 +8,15 @@ import { allAgree, averageQuantiles, weighQuantiles } from "./quantile-average.t
 import { Regression } from "./regression.ts";
 import type { LearnerSettings } from "./settings.ts";
 import { Skill } from "./skill.ts";
+import { Widening } from "./widening.ts";
 
 /** Who is good changes within weeks, as an epidemic turns. */
 const SKILL = { sharpness: 6, forgetting: 0.5, caution: 1 };
 /**
- * The prior variances of the coefficients on the width, the latest error, a constant and the widening. A forecast that
+ * The prior variances of the coefficients on the width, the latest error and a constant. A forecast that
  * was too narrow or too low in one phase is often the opposite in the next, so the width and the constant move slowly.
  */
-const PRIOR = Float64Array.of(0.005, 0.03, 0.0001, 0.25);
+const PRIOR = Float64Array.of(0.005, 0.03, 0.0001);
 /** This share of our own loss is added to each expert's, in judging its skill. */
 const SKILL_FLOOR = 0.2;
 /** The experts' mean distance from the middle, times this, is a standard deviation that they have left out. */
@@ -53,11 +54,12 @@ export class QuantileLearner implements Learner {
   private readonly histories: History[] = [];
   private readonly skill = new Skill(SKILL);
   private readonly regression = new Regression(PRIOR);
+  private readonly widening = new Widening();
 
   constructor(private readonly settings: LearnerSettings) {}
 
   get state(): StateTree {
-    return { skill: this.skill.state, regression: this.regression.state };
+    return { skill: this.skill.state, regression: this.regression.state, widening: this.widening };
   }
 
   seriesState(series: number): StateTree {
@@ -103,6 +105,7 @@ export class QuantileLearner implements Learner {
     }
     this.skill.end();
     this.regression.end();
+    this.widening.end();
   }
 
   adopt(records: ReadonlyMap<number, TrackRecord>): void {
@@ -135,7 +138,8 @@ export class QuantileLearner implements Learner {
     for (let k = 0; k < width; k++) {
       let value = memo[at + AVERAGE + k];
       if (!convex && deviation > 0 && value !== 0) {
-        value = possible(widened(memo, at, k) + shrinkage * this.regression.fit(features, 0), history, round, row);
+        value += this.widen(memo, at, k, extraOf(memo, at, k)) + shrinkage * this.regression.fit(features, 0);
+        value = possible(value, history, round, row);
       }
       proposal[row * round.width + k] = range ? clamp(value, range[0], range[1]) : value;
     }
@@ -190,7 +194,10 @@ export class QuantileLearner implements Learner {
     for (let k = 0; k < levels.width; k++) {
       const density = levels.densities[k];
       if (density === 0 || memo[at + AVERAGE + k] === 0) continue;
-      const value = widened(memo, at, k);
+      const average = memo[at + AVERAGE + k];
+      const extra = extraOf(memo, at, k);
+      this.widening.add(levels.values[k], outcome - average, extra, share / (deviation * levels.totalDensity));
+      const value = average + this.widen(memo, at, k, extra);
       const fit = this.regression.fit(features, 0);
       const forecast = possible(value + fit, this.histories[round.series], round, row);
       // An exact hit, which is common at 0, pulls neither way.
@@ -199,16 +206,20 @@ export class QuantileLearner implements Learner {
       this.regression.add(features, 0, fit, (deviation * slope) / density, deviation * deviation, weight);
     }
   }
+
+  /** Returns as much of level k's extra as is called for, and writes the level's features. */
+  private widen(memo: Float64Array, at: number, k: number, extra: number): number {
+    const used = this.widening.share * extra;
+    features[0] = memo[at + AVERAGE + k] - memo[at + AVERAGE + levels.middle] + used;
+    features[1] = memo[at + LATEST];
+    features[2] = memo[at + DEVIATION];
+    return used;
+  }
 }
 
-/** Level k, with the experts' disagreement added to its distance from the middle as variances add. It also writes the level's features. */
-function widened(memo: Float64Array, at: number, k: number): number {
-  const middle = memo[at + AVERAGE + levels.middle];
-  const distance = memo[at + AVERAGE + k] - middle;
-  const extra = levels.scores[k] * memo[at + DISAGREEMENT];
-  features[0] = Math.sign(levels.scores[k]) * Math.sqrt(distance * distance + extra * extra);
-  features[1] = memo[at + LATEST];
-  features[2] = memo[at + DEVIATION];
-  features[3] = features[0] - distance;
-  return memo[at + AVERAGE + k] + features[3];
+/** How far level k moves if the experts' disagreement is added to its distance from the middle, as variances add. */
+function extraOf(memo: Float64Array, at: number, k: number): number {
+  const distance = memo[at + AVERAGE + k] - memo[at + AVERAGE + levels.middle];
+  const disagreement = levels.scores[k] * memo[at + DISAGREEMENT];
+  return Math.sign(levels.scores[k]) * Math.sqrt(distance * distance + disagreement * disagreement) - distance;
 }

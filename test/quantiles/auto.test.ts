@@ -100,6 +100,12 @@ describe("auto on quantiles", () => {
     expect(onHubs({ variety: 0, bias: 0, noise: 0.05 })).toBeLessThan(1.02);
   });
 
+  it.each([2, 5])("soon stops widening when %i models disagree but are each calibrated", (teams) => {
+    const panel = { teams, series: 30, cutoffs: 8, noise: 0.25, variety: 0, bias: 0 };
+    const [widened, plain] = [false, true].map((convex) => onHubs(panel, { net: false, convex }, { first: 4 }));
+    expect(widened / plain).toBeLessThan(1.02);
+  });
+
   it("removes a bias that all teams share", () => {
     const data = simulateHub({ cutoffs: 60 });
     const raised = { ...data, actual: data.actual.map((value) => 1.4 * value) };
