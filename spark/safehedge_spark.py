@@ -156,7 +156,9 @@ class _Task:
         def probe(tables: Iterable[pa.Table]) -> Iterator[pa.RecordBatch]:
             with tempfile.TemporaryDirectory() as folder:
                 if self._write(tables, Path(folder), []):
-                    yield pa.RecordBatch.from_pydict({"name": self._call(Path(folder)).schema_arrow.names})
+                    # Only the names are used, so the timing of these few rows is not to be asked about.
+                    result = self._call(Path(folder), "--delay", "0")
+                    yield pa.RecordBatch.from_pydict({"name": result.schema_arrow.names})
 
         sample = rows.limit(1000).coalesce(1).sortWithinPartitions(*map(_column, rows.columns))
         found = [row.name for row in _map(sample, probe, "name string").collect()]
@@ -195,8 +197,8 @@ class _Task:
             writer.close()
         return writer is not None
 
-    def _call(self, folder: Path) -> pq.ParquetFile:
-        files = ["partition.parquet", "--out", "out.parquet", *(["--state", "state"] if self.stateful else [])]
+    def _call(self, folder: Path, *flags: str) -> pq.ParquetFile:
+        files = ["partition.parquet", "--out", "out.parquet", *(["--state", "state"] if self.stateful else []), *flags]
         try:
             done = subprocess.run(self.command + files, cwd=folder, capture_output=True, encoding="utf-8", check=False)
         except FileNotFoundError:

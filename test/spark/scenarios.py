@@ -46,7 +46,7 @@ def failure(job):
 
 points = read("points.jsonl")
 seen = {"points": rows(combine(points, **keys, flags=["--delay", "1"]))}
-seen["quantiles"] = rows(combine(read("quantiles.jsonl"), **keys))
+seen["quantiles"] = rows(combine(read("quantiles.jsonl"), **keys, flags=["--delay", "0"]))
 seen["executors"] = spark.sparkContext._jsc.sc().getExecutorMemoryStatus().size() - 1
 
 # The first call for each partition does its work and then fails.

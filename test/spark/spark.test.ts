@@ -54,7 +54,7 @@ test("on two executors, Spark gives the unpooled command line's result to the bi
 
   expect(seen.executors).toBe(2);
   expect(sorted(seen.points)).toEqual(sorted(direct("points.jsonl --delay 1")));
-  expect(sorted(seen.quantiles)).toEqual(sorted(direct("quantiles.jsonl")));
+  expect(sorted(seen.quantiles)).toEqual(sorted(direct("quantiles.jsonl --delay 0")));
   expect(seen.failures).toBeGreaterThan(1);
   expect(sorted(seen.daily)).toEqual(sorted(seen.points));
   expect(seen.pool).toContain("partitions cannot");
