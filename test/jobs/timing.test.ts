@@ -109,6 +109,14 @@ test("it runs where one expert is good, though the others drift away", async () 
   expect((await run(records)).summary.relativeLoss).toBeLessThan(0.3);
 });
 
+test("it runs where each long series has a bias of its own", async () => {
+  const records = forecasts({ rows: 80, series: 12 }).map((one, row) => ({
+    ...one,
+    actual: one.actual + (Math.floor(row / 80) % 2 ? 1.5 : -1.5),
+  }));
+  expect((await run(records)).summary.relativeLoss).toBeLessThan(0.8);
+});
+
 test("it judges the method that runs, on quantiles too", async () => {
   const records = forecasts(DAY_AHEAD);
   expect((await run(records, { method: "average" })).summary.relativeLoss).toBeCloseTo(1);

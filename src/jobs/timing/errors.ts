@@ -48,6 +48,13 @@ export function standardised(errors: BySeries): BySeries {
   });
 }
 
+export function lessOwnBias(errors: BySeries): BySeries {
+  return errors.map((own) => {
+    const bias = meanOf([own]);
+    return own.map((error) => error - bias);
+  });
+}
+
 /** Up to how many rows apart errors are correlated, beyond a bias that all series share. */
 export function memoryOf(errors: BySeries, most: number): number {
   const bias = meanOf(errors);

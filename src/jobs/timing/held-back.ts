@@ -4,7 +4,7 @@ import { counted, percent } from "../../base/text.ts";
 import type { Period } from "../../engine/options.ts";
 import type { Plan } from "../../engine/settings.ts";
 import { calendarOf } from "./calendar-blocks.ts";
-import { type BySeries, type Cycle, cycleOf, growthOf, memoryOf, standardised } from "./errors.ts";
+import { type BySeries, type Cycle, cycleOf, growthOf, lessOwnBias, memoryOf, standardised } from "./errors.ts";
 import { type OrderedRows, SampleReplay, type Schedule } from "./replays.ts";
 
 /** A loss of gain matters from this much, if it is also this share of the gain or else twice as much. */
@@ -72,12 +72,14 @@ function suspectsOf(
   shrinks: (suspect: Suspect, from?: number) => boolean,
 ): Suspect[] {
   const longest = Math.max(...errors.map(({ length }) => length));
-  const delay = memoryOf(errors, Math.max(1, Math.min(LONGEST_DELAY, Math.floor(DELAY_SHARE * longest))));
+  // In short series, a bias of their own is also what one origin leaves. In long ones it is there to be learned.
+  const unexplained = isPanel(errors) ? errors : lessOwnBias(errors);
+  const delay = memoryOf(unexplained, Math.max(1, Math.min(LONGEST_DELAY, Math.floor(DELAY_SHARE * longest))));
   const isShort = isWhole && longest <= LONGEST_WINDOW;
   const grows = isWhole && growthOf(errors) >= LEAST_GROWTH;
   if (delay === 0 && !(isPanel(errors) && grows)) return [];
   const whole = oneOrigin(longest, errors.length);
-  const cycle = cycleOf(errors, calendar);
+  const cycle = cycleOf(unexplained, calendar);
   if (cycle?.isClear && shrinks(cyclic(cycle))) return [cyclic(cycle), ...(isPanel(errors) ? [whole] : [])];
   if (isPanel(errors)) return shrinks(whole) ? [whole, ...(delay > 0 ? [delayed(delay)] : [])] : [];
   // Any learner starts later when outcomes do, so the first rows are no evidence.
@@ -106,7 +108,8 @@ export function doubtfulGain(rows: OrderedRows, plan: Plan, sampled: Sampled): P
   if (suspects.length === 0) return undefined;
   // A gain that one expert has by itself, with errors that look like those of one step, needs no recent outcome.
   const best = isPanel(errors) ? undefined : replay.bestExpert();
-  if (best && !matters(replay.gain(), best.gain) && memoryOf(standardised(best.errors), 1) === 0) return undefined;
+  if (best && !matters(replay.gain(), best.gain) && memoryOf(lessOwnBias(standardised(best.errors)), 1) === 0)
+    return undefined;
   const [likeliest] = suspects;
   const left = heldBack(likeliest);
   const sample = sampled.lacksRows || sampled.lacksSeries ? ` in a sample of ${counted(scored, "row")}` : "";
