@@ -29,10 +29,7 @@ export class Screen {
     const { experts, forecasts, awake } = round;
     const { lowest, highest } = this;
     const first = row * experts;
-    let cell = first;
-    while (cell < first + experts && (awake[cell] === 0 || (forecasts[cell] >= lowest && forecasts[cell] <= highest)))
-      cell++;
-    if (cell === first + experts) return;
+    if (this.isUsual(round, first)) return;
 
     const values = scratch.take(experts);
     const count = awakeValues(round, row, 0, values);
@@ -47,13 +44,32 @@ export class Screen {
     this.widen(middle);
     if (!isKnown) return;
     const limit = LARGEST_FACTOR * Math.max(-this.lowest, this.highest) || Infinity;
-    for (; cell < first + experts; cell++) {
+    for (let cell = first; cell < first + experts; cell++) {
       const value = forecasts[cell];
       if (awake[cell] === 0 || !(value === 0 ? zeroIsAbsurd : Math.abs(value) > limit)) continue;
       forecasts[cell] = 0;
       awake[cell] = 0;
       report(round, row, cell - first, value);
     }
+  }
+
+  /** Whether nothing in a row can be absurd, and its median lies within the range so far. This spares finding the median. */
+  private isUsual({ experts, forecasts, awake }: Round, first: number): boolean {
+    const { lowest, highest } = this;
+    const limit = LARGEST_FACTOR * Math.max(-lowest, highest);
+    let present = 0;
+    let below = 0;
+    let above = 0;
+    for (let cell = first; cell < first + experts; cell++) {
+      if (awake[cell] === 0) continue;
+      present++;
+      const value = forecasts[cell];
+      if (value >= lowest && value <= highest) continue;
+      if (value === 0 || Math.abs(value) > limit) return false;
+      if (value < lowest) below++;
+      else above++;
+    }
+    return 2 * Math.max(below, above) < present;
   }
 
   private widen(value: number): void {
