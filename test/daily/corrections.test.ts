@@ -219,11 +219,7 @@ describe("alerts", () => {
     const kinds = [];
     for (let day = 41; day < 41 + count; day++) {
       const today = await run(file(day - 1, day), state, { layout: {} });
-      kinds.push(
-        today.summary.alerts
-          .map(({ kind, expert }) => [kind, expert].join(" ").trim())
-          .filter((kind) => kind !== "near-floor"),
-      );
+      kinds.push(today.summary.alerts.map(({ kind, expert }) => [kind, expert].join(" ").trim()));
       state = today.state;
     }
     return kinds;
@@ -240,7 +236,7 @@ describe("alerts", () => {
     expect((await daily(change, day + 1))[day]).toEqual([kind]);
   });
 
-  test("tell of a series close to its floor", async () => {
+  test("tell of a series close to its floor, once", async () => {
     const { state } = await run(days(1, 31, until(30)), null);
     const turned = await run(
       days(31, 61, (time, actual) => (time > 60 ? null : actual + 2)),
@@ -248,5 +244,12 @@ describe("alerts", () => {
       { method: "ew", eta: 1e-9, prior: { a: 1, b: 0 } },
     );
     expect(kindsOf(turned)).toContain("near-floor");
+    const next = await run(
+      days(61, 62, (time, actual) => (time > 61 ? null : actual + 2)),
+      turned.state,
+    );
+    const [{ cushion, badRound }] = next.summary.series;
+    expect(cushion / badRound).toBeLessThan(1 / 3);
+    expect(kindsOf(next)).toEqual([]);
   });
 });

@@ -18,6 +18,8 @@ const LEAST_HISTORY = 8;
 /** A series is close to its floor once it has less than this share of its budget left, and a trust below the other. */
 const NEAR_FLOOR = 1 / 3;
 const LOW_TRUST = 0.5;
+/** Where the learner has nothing to gain, drifting there is usual. So it must also have lost this share of its budget from its best. */
+const LEAST_FALL = 0.9;
 /** Months differ in length, so a series' next round is awaited for a little less than its last interval. */
 const INTERVAL_SHARE = 0.9;
 
@@ -172,7 +174,12 @@ export class PartAlerts {
     journal.wasRestarted = restarted;
     const isHeldBack = (journal.entries.findLast(isIssued)?.trust ?? 1) < LOW_TRUST;
     const left = totals.cushion(budget) / totals.badRound;
-    if (net && index.answered.length + fresh.length > 0 && left < NEAR_FLOOR * budget && isHeldBack) {
+    const hasFallen = totals.bestLead - totals.lead.value >= LEAST_FALL * budget * totals.badRound;
+    if (left >= budget) journal.wasNearFloor = false;
+    // A series may stay there for months, which is news only once.
+    const isNews = !journal.wasNearFloor && index.answered.length + fresh.length > 0;
+    if (net && isNews && left < NEAR_FLOOR * budget && isHeldBack && hasFallen) {
+      journal.wasNearFloor = true;
       this.alerts.raise(
         "near-floor",
         name,

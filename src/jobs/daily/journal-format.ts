@@ -40,6 +40,7 @@ export interface SavedJournal {
   readonly forgotten: string;
   readonly hasRepeats: boolean;
   readonly wasRestarted: boolean;
+  readonly wasNearFloor: boolean;
 }
 
 /** Runs of equal steps, as triples of a count, a first value and a step, where that is shorter. They are marked by `*`. */
@@ -95,6 +96,7 @@ export function saveJournal(journal: Journal): SavedJournal {
     forgotten: encodeNumbers([forgotten.time, forgotten.outcomes, forgotten.hash]),
     hasRepeats: journal.hasRepeats,
     wasRestarted: journal.wasRestarted,
+    wasNearFloor: journal.wasNearFloor,
   };
 }
 
@@ -149,5 +151,6 @@ export function restoreJournal(saved: SavedJournal): Journal {
   [journal.forgotten.time, journal.forgotten.outcomes, journal.forgotten.hash] = decodeNumbers(saved.forgotten);
   journal.hasRepeats = saved.hasRepeats;
   journal.wasRestarted = saved.wasRestarted;
+  journal.wasNearFloor = saved.wasNearFloor;
   return journal;
 }

@@ -133,6 +133,8 @@ export class Journal {
   hasRepeats = false;
   /** Whether the last run found that the promise had started afresh. */
   wasRestarted = false;
+  /** Whether it came close to its floor, and has not won its whole budget back since. */
+  wasNearFloor = false;
 
   /** Drops what is no longer needed. Settled rows keep their weights only if `keepWeights`. */
   trim(keepWeights: boolean): void {
