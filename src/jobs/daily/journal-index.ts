@@ -17,8 +17,8 @@ export class JournalIndex {
   readonly revisions: Revision[] = [];
   /** Revisions of rows that were scored before the checkpoint. */
   readonly oldRevisions: Revision[] = [];
-  /** The issued rows of each time: by `nth`, one for each cutoff. */
-  private readonly byTime = new Map<number, Entry[][]>();
+  /** The issued rows by time, then `nth`, then in order of issue. A map of them would take more memory than they do. */
+  private readonly sorted: Entry[];
   private readonly early: Map<string, Early>;
   /** Rows that are in the input with their forecasts, and so say for themselves whether they have an outcome. */
   private readonly given = new Set<Entry>();
@@ -29,13 +29,7 @@ export class JournalIndex {
     private readonly journal: Journal,
     private readonly counts: DailyCounts,
   ) {
-    for (const entry of journal.entries) {
-      if (!isIssued(entry)) continue;
-      const byNth = this.byTime.get(entry.time) ?? [];
-      this.byTime.set(entry.time, byNth);
-      byNth[entry.nth] ??= [];
-      byNth[entry.nth].push(entry);
-    }
+    this.sorted = journal.entries.filter(isIssued).sort((a, b) => a.time - b.time || a.nth - b.nth);
     this.early = new Map(journal.early.map((early) => [keyOf(early), early]));
   }
 
@@ -53,10 +47,7 @@ export class JournalIndex {
    * the middle of them, or add to those of the latest time.
    */
   firstNth(time: number, fingerprint: number): number {
-    const same = this.byTime
-      .get(time)
-      ?.flat()
-      .find((entry) => entry.fingerprint === fingerprint);
+    const same = this.rowsAt(time).find((entry) => entry.fingerprint === fingerprint);
     if (same) return same.nth;
     const latest = this.journal.latest as RowKey;
     return time === latest.time && !this.isComplete(latest) ? latest.nth + 1 : 0;
@@ -119,7 +110,23 @@ export class JournalIndex {
   }
 
   private rowsFor({ time, nth }: RowKey): readonly Entry[] {
-    return this.byTime.get(time)?.[nth] ?? [];
+    return this.sorted.slice(this.placeOf(time, nth), this.placeOf(time, nth + 1));
+  }
+
+  private rowsAt(time: number): readonly Entry[] {
+    return this.sorted.slice(this.placeOf(time, 0), this.placeOf(time, Infinity));
+  }
+
+  /** How many of the issued rows come before these keys. */
+  private placeOf(time: number, nth: number): number {
+    const { sorted } = this;
+    let [low, high] = [0, sorted.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if ((sorted[middle].time - time || sorted[middle].nth - nth) < 0) low = middle + 1;
+      else high = middle;
+    }
+    return low;
   }
 
   /** Whether a later run may still forecast this time. */
@@ -131,7 +138,7 @@ export class JournalIndex {
 
   /** Whether the latest time has as many rows as each of the two before it. More rows are then corrections. */
   private isComplete(latest: RowKey): boolean {
-    const times = [...this.byTime.keys()].sort((a, b) => b - a);
-    return times.slice(1, 3).every((time) => this.byTime.get(time)?.length === latest.nth + 1);
+    const times = [...new Set(this.sorted.map(({ time }) => time))].reverse();
+    return times.slice(1, 3).every((time) => this.rowsAt(time).at(-1)?.nth === latest.nth);
   }
 }
