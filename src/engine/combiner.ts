@@ -79,6 +79,10 @@ export interface Snapshot extends SavedAlone {
   readonly checksum: string;
 }
 
+function namesIn<V>(given: InOrder<V> | ByName<V>): string[] {
+  return isList(given) ? [] : Object.keys(given);
+}
+
 /** Combines one series as its forecasts and outcomes arrive. A call that throws leaves it unchanged. */
 export class Combiner<V = number> {
   private readonly scheduler: Scheduler;
@@ -200,7 +204,7 @@ export class Combiner<V = number> {
     const { length } = rows;
     const time = times ?? new Float64Array(length).map((_, row) => block.nextTime + row);
     const horizon = continues ? Int32Array.of(block.rows) : undefined;
-    const chunk = { ...this.read(rows), time, horizon };
+    const chunk = this.read(rows, time, horizon);
     this.check(chunk);
     const issued = createIssued(chunk, true);
     const list = {
@@ -217,18 +221,16 @@ export class Combiner<V = number> {
     this.block = { rows: length + (continues ? block.rows : 0), moment, nextTime: time[length - 1] + 1 };
     this.await(round);
     const alerts = scheduler.alerts.take();
-    return rows.map((given, row) => ({
-      id: round.firstRow + row,
-      ...this.describe(issued, row, isList(given)),
-      alerts,
-    }));
+    return rows.map((given, row) => this.describe(round.firstRow + row, issued, row, isList(given), alerts));
   }
 
   private describe(
+    id: number,
     { combined, baseline, explained }: Issued,
     row: number,
     inOrder: boolean,
-  ): Omit<Forecast<V, unknown>, "id" | "alerts"> {
+    alerts: readonly Alert[],
+  ): Forecast<V, unknown> {
     const { names, form } = this;
     const { weights, offset, trust } = explained as Explained;
     const width = widthOf(form);
@@ -238,6 +240,7 @@ export class Combiner<V = number> {
       Number.isNaN(weights[row * names.length + i]) ? null : weights[row * names.length + i],
     );
     return {
+      id,
       value: shaped(combined),
       baseline: shaped(baseline),
       weights: inOrder
@@ -245,6 +248,7 @@ export class Combiner<V = number> {
         : Object.fromEntries(played.flatMap((weight, i) => (weight === null ? [] : [[names[i], weight]]))),
       offset: offset[row],
       trust: trust[row],
+      alerts,
     };
   }
 
@@ -265,13 +269,13 @@ export class Combiner<V = number> {
   }
 
   /** Rows of forecasts as a chunk, with any new names after the known ones. */
-  private read(rows: readonly (InOrder<V> | ByName<V>)[]): Chunk {
+  private read(rows: readonly (InOrder<V> | ByName<V>)[], time: Float64Array, horizon?: Int32Array): Chunk {
     const { names, form } = this;
     if (rows.some((given) => typeof given !== "object" || given === null)) {
       refuseInput("The forecasts must be an array, or an object by expert's name.");
     }
-    const all = new Set([...names, ...rows.flatMap((given) => (isList(given) ? [] : Object.keys(given)))]);
-    const experts = all.size > names.length ? [...all] : names;
+    const all = rows.every(isList) ? names : [...new Set([...names, ...rows.flatMap(namesIn<V>)])];
+    const experts = all.length > names.length ? all : names;
     checkCount(this.plan, experts.length);
     const inner = form.levels || form.categories ? [widthOf(form)] : [];
     const size = experts.length * widthOf(form);
@@ -283,7 +287,10 @@ export class Combiner<V = number> {
     });
     const place = (row: number): string => (rows.length === 1 ? "This forecast" : `Row ${row + 1} of this round`);
     return {
-      ...form,
+      levels: form.levels,
+      categories: form.categories,
+      time,
+      horizon,
       length: rows.length,
       experts,
       forecasts,
