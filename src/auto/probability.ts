@@ -34,8 +34,6 @@ interface History {
   recent: number;
 }
 
-const skillWeights = new Scratch();
-const healths = new Scratch();
 const rowWeights = new Scratch();
 const features = new Float64Array(PRIOR.length);
 
@@ -69,18 +67,12 @@ export class ProbabilityLearner implements Learner {
     this.skill.enrol(series, ids);
   }
 
-  propose({ length, rounds, rows }: Batch): void {
-    for (let entry = 0; entry < length; ) {
-      const round = rounds[entry];
-      const skill = skillWeights.take(round.experts);
-      this.skill.weigh(round, skill, healths.take(round.experts));
-      for (; entry < length && rounds[entry] === round; entry++) this.proposeRow(round, rows[entry], skill);
-    }
+  propose(batch: Batch): void {
+    this.skill.forEachRow(batch, (round, row, skill) => this.proposeRow(round, row, skill));
   }
 
   explain(round: RoundView, row: number, weights: Float64Array): number {
-    const skill = skillWeights.take(round.experts);
-    this.skill.weigh(round, skill, healths.take(round.experts));
+    const skill = this.skill.weightsOf(round);
     weighRow(round, row, skill, weights);
     return this.event && !this.settings.convex ? round.proposal[row] - round.memo[row * round.memoSize + MEAN] : 0;
   }

@@ -38,8 +38,6 @@ interface History extends Extremes {
   miss: number;
 }
 
-const skillWeights = new Scratch();
-const healths = new Scratch();
 const rowWeights = new Scratch();
 const features = new Float64Array(PRIOR.length);
 const levels = new Levels();
@@ -71,19 +69,13 @@ export class QuantileLearner implements Learner {
     this.skill.enrol(series, ids);
   }
 
-  propose({ length, rounds, rows }: Batch): void {
-    for (let entry = 0; entry < length; ) {
-      const round = rounds[entry];
-      const skill = skillWeights.take(round.experts);
-      this.skill.weigh(round, skill, healths.take(round.experts));
-      for (; entry < length && rounds[entry] === round; entry++) this.proposeRow(round, rows[entry], skill);
-    }
+  propose(batch: Batch): void {
+    this.skill.forEachRow(batch, (round, row, skill) => this.proposeRow(round, row, skill));
   }
 
   explain(round: RoundView, row: number, weights: Float64Array): number {
     const { width } = round.target(row);
-    const skill = skillWeights.take(round.experts);
-    this.skill.weigh(round, skill, healths.take(round.experts));
+    const skill = this.skill.weightsOf(round);
     weighQuantiles(round, row, width, skill, this.histories[round.series].miss, weights);
     if (this.settings.convex) return 0;
     let offset = 0;

@@ -1,5 +1,5 @@
-import { EMPTY, extended } from "../base/vectors.ts";
-import type { RoundView, TrackRecord } from "../learners/learner.ts";
+import { EMPTY, extended, Scratch } from "../base/vectors.ts";
+import type { Batch, RoundView, TrackRecord } from "../learners/learner.ts";
 import { BatchSums, ExpertTable } from "./expert-table.ts";
 
 export interface SkillSettings {
@@ -57,6 +57,7 @@ export class Scores {
 
 const scores = new Scores();
 const sums = new BatchSums();
+const [lastWeights, lastHealths] = [new Scratch(), new Scratch()];
 
 /**
  * How good each expert is, in the pool and in each series. In a batch, an expert's ratio r is its loss over the
@@ -107,6 +108,25 @@ export class Skill {
       weight *= weight;
       healths[i] = health;
       weights[i] = health * weight * weight;
+    }
+  }
+
+  /** The weights alone. They are valid until the next call. */
+  weightsOf(round: RoundView): Float64Array {
+    const weights = lastWeights.take(round.experts);
+    this.weigh(round, weights, lastHealths.take(round.experts));
+    return weights;
+  }
+
+  /** Visits each row of a batch with its round's weights, which are worked out once. */
+  forEachRow(
+    { length, rounds, rows }: Batch,
+    visit: (round: RoundView, row: number, weights: Float64Array) => void,
+  ): void {
+    for (let entry = 0; entry < length; ) {
+      const round = rounds[entry];
+      const weights = this.weightsOf(round);
+      for (; entry < length && rounds[entry] === round; entry++) visit(round, rows[entry], weights);
     }
   }
 

@@ -68,6 +68,8 @@ export class SeriesMerge {
   /** The input's entries for rows that were issued before. */
   private readonly again: { readonly at: number; readonly entry: Entry; readonly changed: boolean }[] = [];
   private readonly rows: Pick<SeriesRows, "from" | "to">;
+  /** Where each expert's weight stands in an entry's `explained`. */
+  private weightPlaces: Map<string, number> | undefined;
 
   constructor(
     readonly journal: Journal,
@@ -203,7 +205,8 @@ export class SeriesMerge {
     const { offset, weights } = explained as Explained;
     if (entry.explained.length === 0) return;
     offset[row] = entry.explained[0];
-    const places = new Map(journal.experts.map((name, i) => [name, i + 1]));
+    this.weightPlaces ??= new Map(journal.experts.map((name, i) => [name, i + 1]));
+    const places = this.weightPlaces;
     chunk.experts.forEach((name, column) => {
       weights[row * chunk.experts.length + column] = entry.explained[places.get(name) ?? -1] ?? Number.NaN;
     });

@@ -1,4 +1,5 @@
-import { type Problem, quote, type Remedy, SafehedgeError } from "../../base/errors.ts";
+import { quote, type Remedy } from "../../base/errors.ts";
+import { refuseOption } from "../../engine/arguments.ts";
 import type { Issued } from "../../engine/chunk.ts";
 import { type Dataset, HUB_LAYOUT, type LayoutOptions, type Part, type Reading } from "../dataset.ts";
 import { catalogue, nothingToCombine, type RoundFiles } from "./catalogue.ts";
@@ -35,10 +36,6 @@ export interface HubOptions extends LayoutOptions {
 
 export interface Hub extends Dataset {
   readonly submission: Submission;
-}
-
-function refuseOption(problem: Problem): never {
-  throw new SafehedgeError("option", problem);
 }
 
 const TABLE_OPTIONS = [

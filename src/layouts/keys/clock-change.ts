@@ -1,4 +1,5 @@
 import { DAY } from "../../formats/cells.ts";
+import { offsetIn } from "../../formats/zones.ts";
 import { HOUR, WEEK } from "./periods.ts";
 
 /** 4 January 1970 was a Sunday. */
@@ -9,17 +10,11 @@ const MONTHS = [2, 3, 8, 9, 10];
 /** Between them, these have had nearly every rule for putting the clocks back. */
 const ZONES = "America/New_York Europe/London Europe/Berlin Europe/Athens Australia/Sydney Pacific/Auckland".split(" ");
 
-/** How far a zone's clocks are ahead of UTC at a moment. */
-function offsetOf(timeZone: string, moment: number): number {
-  // Swedish dates are in ISO order.
-  return Date.parse(`${new Date(moment).toLocaleString("sv", { timeZone }).replace(" ", "T")}Z`) - moment;
-}
-
 /** Whether the local hour that starts at this time happened twice somewhere. */
 function happenedTwice(hour: number): boolean {
   return ZONES.some((zone) => {
-    const [summer, winter] = [offsetOf(zone, hour - DAY), offsetOf(zone, hour + DAY)];
-    return summer > winter && [summer, winter].every((offset) => offsetOf(zone, hour - offset) === offset);
+    const [summer, winter] = [offsetIn(zone, hour - DAY), offsetIn(zone, hour + DAY)];
+    return summer > winter && [summer, winter].every((offset) => offsetIn(zone, hour - offset) === offset);
   });
 }
 
